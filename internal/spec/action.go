@@ -1,0 +1,106 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"time"
+
+	"github.com/dossier/dossier/internal/diag"
+)
+
+// An Action is one thing that a requirement demands.
+type Action struct {
+	// Text is the action as written, without its timing. Where Target is nil
+	// it is the phrase that a script must know how to check.
+	Text string
+	// Target and Value stand for "Set P to V".
+	Target *Variable
+	Value  *Expression
+	// Within is the deadline and For the least duration, or 0 if not stated.
+	Within, For time.Duration
+	Position    diag.Position
+}
+
+// Timed reports whether the action has a deadline or a duration.
+func (a *Action) Timed() bool { return a.Within > 0 || a.For > 0 }
+
+// Expected evaluates a "Set" action on the values before the call. Its error
+// says why the requirement has no result for them.
+func (a *Action) Expected(before Lookup) (Value, error) {
+	return a.Value.evaluate(before, a.Target.Type.Kind == Integer)
+}
+
+// An Expression is an operand, or arithmetic on two expressions.
+type Expression struct {
+	Operand
+	// OfLength takes the length of the operand, which is a string.
+	OfLength bool
+	// Operator is one of + - * /, or 0 for an operand.
+	Operator    byte
+	Left, Right *Expression
+}
+
+// Variables lists what the expression reads, in order of writing.
+func (e *Expression) Variables() []*Variable {
+	switch {
+	case e.Operator != 0:
+		return append(e.Left.Variables(), e.Right.Variables()...)
+	case e.Variable != nil:
+		return []*Variable{e.Variable}
+	}
+	return nil
+}
+
+func (e *Expression) String() string {
+	switch {
+	case e.Operator != 0:
+		return fmt.Sprintf("(%s %c %s)", e.Left, e.Operator, e.Right)
+	case e.OfLength:
+		return "the length of " + e.Operand.String()
+	}
+	return e.Operand.String()
+}
+
+// evaluate is exact. Where the result is an integer, each division is cut
+// towards zero, as C and Ada do.
+func (e *Expression) evaluate(values Lookup, integer bool) (Value, error) {
+	if e.Operator == 0 {
+		v := e.value(values)
+		if !v.Known() {
+			return v, fmt.Errorf("the value of %s is not known", e.Operand)
+		}
+		if e.OfLength {
+			v = Length(v)
+		}
+		return v, nil
+	}
+	left, err := e.Left.evaluate(values, integer)
+	if err != nil {
+		return left, err
+	}
+	right, err := e.Right.evaluate(values, integer)
+	if err != nil {
+		return right, err
+	}
+	if !left.IsNumber() || !right.IsNumber() {
+		return Value{}, fmt.Errorf("%s needs numbers, but has %s and %s", e, left, right)
+	}
+	x, y := left.Rat(), right.Rat()
+	switch e.Operator {
+	case '+':
+		x.Add(x, y)
+	case '-':
+		x.Sub(x, y)
+	case '*':
+		x.Mul(x, y)
+	default:
+		if y.Sign() == 0 {
+			return Value{}, errors.New(e.String() + " divides by zero")
+		}
+		if x.Quo(x, y); integer {
+			x.SetInt(new(big.Int).Quo(x.Num(), x.Denom()))
+		}
+	}
+	return Number(x), nil
+}

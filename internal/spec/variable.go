@@ -1,0 +1,117 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Role says what a variable stands for, and so how a case establishes it.
+type Role uint8
+
+// The roles of a variable.
+const (
+	// Data is a parameter of a simple type, or a simple field of one.
+	Data Role = iota
+	// Event is true when the phrase after "When" happens.
+	Event
+	// Object is true when "OBJECT is STATE".
+	Object
+	// Collection tells of how many members a state holds: None, Some or All.
+	Collection
+)
+
+// The values of a Collection variable. Some means at least one, and not all.
+var (
+	None = Text("none")
+	Some = Text("some")
+	All  = Text("all")
+)
+
+// A Variable is something that a condition can ask about. There is one
+// Variable for each such thing, so pointers can be compared.
+type Variable struct {
+	Role Role
+	// Name is unique within a model: "LENGTH", "STATUS.LENGTH", "ENTITY.P", an
+	// event's phrase, "the buffer is full" or "any process is waiting".
+	Name string
+	// Type is a boolean for an event or an object, and an enumeration of none,
+	// some and all for a collection.
+	Type *Type
+
+	// Parameter is what a Data variable is, or is a part of. Fields is the way
+	// from there through nested objects on the wire.
+	Parameter *Parameter
+	Fields    []string
+	// Default is the value after a reset, and Fixed that of a constant. Either
+	// may be unknown.
+	Default, Fixed Value
+	// Expected, if not empty, narrows the type to these values.
+	Expected []Value
+
+	// Subject, Verb and State are the words of an Object ("the buffer", "is",
+	// "full") or of a Collection ("process", "is", "waiting").
+	Subject, Verb, State string
+}
+
+// IsInput reports whether the variable travels in a service call.
+func (v *Variable) IsInput() bool { return v.Parameter != nil && v.Parameter.In }
+
+// IsOutput reports whether the variable comes back from a service call.
+func (v *Variable) IsOutput() bool { return v.Parameter != nil && v.Parameter.Out }
+
+// Allows reports whether the value lies in the variable's normal range.
+func (v *Variable) Allows(value Value) bool {
+	switch {
+	case v.Fixed.Known():
+		return value == v.Fixed
+	case len(v.Expected) > 0:
+		return slices.Contains(v.Expected, value)
+	}
+	return v.Type.Contains(value)
+}
+
+// Phrase words a value of an Event, an Object or a Collection as a script
+// binds it: "the buffer is not full", "some process is waiting".
+func (v *Variable) Phrase(value Value) string {
+	switch {
+	case v.Role == Collection:
+		quantifier := map[Value]string{None: "no", Some: "some", All: "every"}[value]
+		return quantifier + " " + v.Subject + " " + v.Verb + " " + v.State
+	case v.Role == Object && value == Bool(false):
+		return v.Subject + " " + v.Verb + " not " + v.State
+	}
+	return v.Name
+}
+
+// Show words a value for a table: "full" or "not full" for an object, a string
+// in quotation marks, and any other value as it is.
+func (v *Variable) Show(value Value) string {
+	switch {
+	case v.Role == Object && value == Bool(true):
+		return v.State
+	case v.Role == Object:
+		return "not " + v.State
+	case v.Type.Kind == String && value.IsText():
+		return `"` + value.text + `"`
+	}
+	return value.String()
+}
+
+// PhraseKey reduces a phrase to what matters in matching it with a binding:
+// letter case, spacing, a leading article and a closing full stop do not.
+func PhraseKey(phrase string) string {
+	words := strings.Fields(strings.ToLower(strings.TrimRight(phrase, ". \t\n")))
+	if len(words) > 1 && slices.Contains([]string{"the", "a", "an"}, words[0]) {
+		words = words[1:]
+	}
+	return strings.Join(words, " ")
+}
+
+// A Lookup gives the value of a variable, or the zero Value if it has none.
+type Lookup func(*Variable) Value
+
+// An Assignment gives values to variables.
+type Assignment map[*Variable]Value
+
+// Lookup returns the variable's value. As a method value it is a Lookup.
+func (a Assignment) Lookup(v *Variable) Value { return a[v] }

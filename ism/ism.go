@@ -1,0 +1,135 @@
+// Package ism derives input space models from templated requirements, checks
+// the requirements against each other, and designs test cases.
+//
+// Call Models for the models alone, and Derive for the cases too. Both are
+// deterministic and run nothing.
+package ism
+
+import (
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// An Abstraction says what a parameter of a model stands for.
+type Abstraction string
+
+// The abstractions of a parameter.
+const (
+	DataInput Abstraction = "data input"
+	Event     Abstraction = "event"
+	Object    Abstraction = "object"
+)
+
+// A ValueLevel says how concrete a test value is.
+type ValueLevel string
+
+// The levels of a test value.
+const (
+	Concrete       ValueLevel = "value"
+	Partition      ValueLevel = "partition"
+	Characteristic ValueLevel = "characteristic"
+)
+
+// A Model is the input space of one service, or of the operational
+// requirements of one section.
+type Model struct {
+	Name string `json:"name"`
+	// Section holds the headings above the model's first requirement.
+	Section      []string     `json:"section"`
+	Requirements []string     `json:"requirements"`
+	Constraints  []string     `json:"constraints"`
+	Parameters   []*Parameter `json:"parameters"`
+
+	// Service is nil for operational requirements.
+	Service    *spec.Service     `json:"-"`
+	Behaviours []*spec.Behaviour `json:"-"`
+
+	constraints []*spec.Constraint
+}
+
+// A Parameter is one dimension of a model.
+type Parameter struct {
+	Name        string      `json:"name"`
+	Abstraction Abstraction `json:"abstraction"`
+	// DataType is the name of a data input's type, and Kind its family.
+	DataType     string      `json:"data_type"`
+	Kind         spec.Kind   `json:"kind,omitempty"`
+	Requirements []string    `json:"requirements"`
+	Conditions   []string    `json:"conditions"`
+	Rules        []string    `json:"rules"`
+	Values       []TestValue `json:"values"`
+
+	Variable *spec.Variable `json:"-"`
+}
+
+// A TestValue is a value that cases give to a parameter.
+type TestValue struct {
+	Text  string     `json:"value"`
+	Level ValueLevel `json:"level"`
+	// Satisfies lists the conditions that hold for the value. Where a condition
+	// compares two parameters, it holds for some test value of the other.
+	Satisfies []string `json:"satisfies"`
+	// Origins says which rule gave the value for which condition.
+	Origins []Origin `json:"origins"`
+	// Invalid marks a value outside the parameter's type.
+	Invalid bool `json:"invalid,omitempty"`
+
+	Value spec.Value `json:"-"`
+}
+
+// An Origin is a mapping rule applied to a condition. Where the value comes
+// from a type or a data interaction, Source is that requirement's ID.
+type Origin struct {
+	Rule   string `json:"rule"`
+	Source string `json:"source"`
+}
+
+// A Design is a project's models with the cases derived from them.
+type Design struct {
+	Models []*Model
+	// Cases are in order of model, then of ID.
+	Cases []*Case
+	// Effects has an entry for each condition of a requirement that is not left
+	// to monitors.
+	Effects []Effect
+	// Regions has an entry for each requirement that has cases.
+	Regions []Region
+	// Notices holds the conflicts, unspecified inputs and unreachable
+	// requirements, each with its witness.
+	Notices []project.Notice
+}
+
+// A Case gives a value to every parameter of its model.
+type Case struct {
+	// ID depends on the model's name and the values alone.
+	ID     string
+	Model  *Model
+	Values spec.Assignment
+	// Applies holds the requirements whose conditions hold: at least one.
+	Applies    []*spec.Behaviour
+	Purpose    string
+	Robustness bool
+	// Overlap is set where several requirements of an "Overlap: any" service
+	// apply. The response of any one is right, and the case earns no coverage.
+	Overlap bool
+}
+
+// An Effect is the plan for showing that a condition matters by itself.
+type Effect struct {
+	Requirement string `json:"requirement"`
+	Condition   string `json:"condition"`
+	// True and False name two cases that differ in this condition and in no
+	// other of its requirement, and that have different expected results.
+	True  string `json:"true,omitempty"`
+	False string `json:"false,omitempty"`
+	// Impossible says why there is no such pair.
+	Impossible string `json:"impossible,omitempty"`
+}
+
+// A Region is the part of a model's input space where one requirement applies.
+// Its cases hold every valid combination of Strength test values in it.
+type Region struct {
+	Requirement string
+	Strength    int
+	Cases       []*Case
+}
