@@ -12,6 +12,21 @@ type Set struct {
 	Items   []Item
 	Skipped []project.Skipped
 	Notices []project.Notice
+	// Links and Handles pass from a reader to package formats, which turns them
+	// into attributes once all files are read.
+	Links []Link
+	// Handles maps a tool's internal identifiers to the IDs that users know.
+	Handles map[string]string
+}
+
+// A Link is a relation that stands apart from the item it belongs to, perhaps
+// in another file. Child and Parent are IDs, or keys of some Set's Handles.
+type Link struct {
+	Child, Parent string
+	// Key is the attribute that the child gets: Parents, or the name of a
+	// relation that is not a trace.
+	Key      string
+	Position diag.Position
 }
 
 // An Item is a requirement as written, before its attributes and its template

@@ -1,0 +1,92 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+)
+
+// The warnings that readers raise.
+const (
+	// StrayShall is a sentence with "shall" outside any requirement.
+	StrayShall project.Rule = "stray-shall"
+	// MalformedID is something that nearly opens a requirement.
+	MalformedID project.Rule = "malformed-id"
+	// MisplacedAttribute is an attribute that was read as wording.
+	MisplacedAttribute project.Rule = "misplaced-attribute"
+	// StruckOut is a requirement, or a part of one, that is crossed out.
+	StruckOut project.Rule = "struck-out"
+	// UnselectedRequirement is one that the settings of no entry take.
+	UnselectedRequirement project.Rule = "unselected-requirement"
+	// UnreadContent is a picture, object, sheet or file that may hold a demand.
+	UnreadContent project.Rule = "unread-content"
+	// UnresolvedRelation is a relation whose lower end is not a requirement.
+	UnresolvedRelation project.Rule = "unresolved-relation"
+)
+
+// Skip accounts for something that is not read.
+func (s *Set) Skip(at diag.Position, what, why string) {
+	s.Skipped = append(s.Skipped, project.Skipped{Position: at, What: what, Why: why})
+}
+
+// Warn records a notice. Its subject is an ID, or the file if that is empty.
+func (s *Set) Warn(rule project.Rule, subject string, at diag.Position, message, remedy string) {
+	if subject == "" {
+		subject = at.File
+	}
+	s.Notices = append(s.Notices, project.Notice{Rule: rule, Subject: subject,
+		Problem: diag.Problem{Position: at, Message: message, Remedy: remedy}})
+}
+
+// Outside looks at text that belongs to no requirement, and warns if it
+// demands something.
+func (s *Set) Outside(at diag.Position, text string) {
+	if i := IndexShall(text); i >= 0 {
+		start := max(strings.LastIndex(text[:i], ". ")+1, strings.LastIndexByte(text[:i], '\n')+1)
+		s.Warn(StrayShall, "", at, `"shall" stands outside any requirement: `+Excerpt(text[start:]),
+			"give the sentence an ID, or word it without \"shall\"")
+	}
+}
+
+// Pass accounts for a part of a document that has text and is no requirement.
+func (s *Set) Pass(at diag.Position, kind, text, why string) {
+	if strings.TrimSpace(text) != "" {
+		kind += " " + Excerpt(text)
+	}
+	s.Skip(at, kind, why)
+	s.Outside(at, text)
+}
+
+// IndexShall finds the first word "shall" in any letter case, or returns -1.
+// The word alone in quotation marks is spoken of, not used.
+func IndexShall(text string) int {
+	for i := 0; i+5 <= len(text); i++ {
+		if text[i]|0x20 != 's' || text[i+1]|0x20 != 'h' || !strings.EqualFold(text[i:i+5], "shall") {
+			continue
+		}
+		before, after := text[:i], text[i+5:]
+		if i > 0 && isLetter(text[i-1]) || after != "" && isLetter(after[0]) {
+			continue
+		}
+		const quotes = "\"'`“”‘’"
+		if strings.TrimRight(before, quotes) == before || strings.TrimLeft(after, quotes) == after {
+			return i
+		}
+	}
+	return -1
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// Excerpt quotes the start of a text on one line.
+func Excerpt(text string) string {
+	const length = 60
+	text = strings.TrimSpace(text)
+	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*length)]), " "))
+	if len(runes) > length {
+		runes = append(runes[:length-1], '…')
+	}
+	return fmt.Sprintf("%q", string(runes))
+}

@@ -1,0 +1,187 @@
+package document
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dossier/dossier/internal/diag"
+)
+
+// A Role is the meaning of a column or field: a key of the setting columns.
+type Role string
+
+// The roles that readers treat specially. The others become attributes.
+const (
+	ID      Role = "id"
+	Title   Role = "title"
+	Text    Role = "text"
+	Section Role = "section"
+	Parents Role = "parents"
+)
+
+// ParentsKey is the attribute that holds an item's parents.
+const ParentsKey = "Parents"
+
+// roles lists the usual names of each role as Fold gives them, best first, and
+// the attribute that it becomes.
+var roles = []struct {
+	role  Role
+	key   string
+	names string
+}{
+	{ID, "", "requirementid reqid reqtid rqmtid uid puid iepuid id reqifforeignid identifier requirementidentifier objectidentifier objectid " +
+		"requirementnumber requirementno reqnumber reqno llrid hlrid srsid sysid itemid issuekey key tag absolutenumber ref reference number no"},
+	{Text, "", "requirementtext reqtext reqiftext objecttext statement requirementstatement text requirementdescription requirement requirements " +
+		"description primarytext body wording shallstatement reqifdescription content notes"},
+	{Title, "", "title requirementtitle requirementname reqifname name summary header heading objectheading objectshorttext shorttext"},
+	{Section, "", "section chapter"},
+	{Parents, ParentsKey, "parents parent parentid parentids parentuid parentrequirement parentrequirements parentrequirementid parentrequirementids " +
+		"parentreq parentreqs parentreqid tracesto traceto tracedto tracesfrom tracedfrom tracefrom traceup uptrace upwardtrace upstream " +
+		"satisfies refines derivedfrom covers links uplinks trace traces traceability"},
+	{"derived", "Derived", "derived isderived derivedrequirement"},
+	{"rationale", "Rationale", "rationale requirementrationale justification"},
+	{"verification", "Verification", "verification verificationmethod verifmethod methodofverification"},
+	{"unit", "Unit", "unit softwareunit"},
+	{"template", "Template", "template"},
+	{"robustness", "Robustness", "robustness"},
+	{"overlap", "Overlap", "overlap"},
+}
+
+var usualNames = func() map[Role][]string {
+	names := map[Role][]string{}
+	for _, r := range roles {
+		names[r.role] = strings.Fields(r.names)
+	}
+	return names
+}()
+
+// Fold reduces a name to its letters and digits in lower case. Jira's wrapper
+// "Custom field (…)" goes too.
+func Fold(name string) string {
+	return strings.TrimPrefix(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.Replace(name, "#", "no", 1)), "customfield")
+}
+
+// KnownKey returns the proper spelling of an attribute that dossier gives a
+// meaning, or "" for one of the user's own.
+func KnownKey(key string) string {
+	if strings.EqualFold(key, "Parent") || strings.EqualFold(key, "Parent(s)") {
+		return ParentsKey
+	}
+	for _, r := range roles {
+		if r.key != "" && strings.EqualFold(key, r.key) {
+			return r.key
+		}
+	}
+	return ""
+}
+
+// Roles finds the role of each column or field name; it is "" for the user's
+// own. The setting columns outranks the usual names, and an empty name in it
+// gives the role to none. Equal names share a role.
+func Roles(names []string, columns map[string]string) []Role {
+	folded := make([]string, len(names))
+	for i, name := range names {
+		folded[i] = Fold(name)
+	}
+	found := make([]Role, len(names))
+	give := func(role Role, name string) (given bool) {
+		for i := range folded {
+			if folded[i] == name && name != "" && found[i] == "" {
+				found[i], given = role, true
+			}
+		}
+		return given
+	}
+	for _, r := range roles {
+		if name, set := columns[string(r.role)]; set {
+			give(r.role, Fold(name))
+		}
+	}
+	for _, r := range roles {
+		if _, set := columns[string(r.role)]; !set {
+			_ = slices.ContainsFunc(usualNames[r.role], func(name string) bool { return give(r.role, name) })
+		}
+	}
+	return found
+}
+
+// SetField stores a column or field of a format other than our own.
+func (it *Item) SetField(role Role, name, value string, at diag.Position) {
+	if value = strings.TrimSpace(value); value == "" {
+		return
+	}
+	switch role {
+	case ID:
+		it.ID = strings.TrimFunc(value, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	case Title:
+		it.Title = strings.Join(strings.Fields(it.Title+" "+value), " ")
+	case Text:
+		if it.Text == "" {
+			it.Text, it.TextAt = value, at
+		} else {
+			it.Text += "\n" + value
+		}
+	case Section:
+		it.Section = strings.Split(value, " > ")
+	default:
+		key := strings.Join(strings.Fields(name), " ")
+		if KnownKey(key) != "" {
+			// The settings gave this name's role to another column, or to none.
+			key += " (imported)"
+		}
+		for _, r := range roles {
+			if r.role == role {
+				key, value = r.key, Translate(r.key, value)
+			}
+		}
+		if value != "" {
+			it.Attributes = append(it.Attributes, Attribute{Key: key, Value: value, Position: at})
+		}
+	}
+}
+
+// Translate puts the value of a known attribute, as other tools and
+// spreadsheets word it, into our words. It returns "" for a filler such as N/A.
+func Translate(key, value string) string {
+	word := Fold(value)
+	if key != "Rationale" && (word == "na" || strings.Trim(value, "-–— ") == "") || key == ParentsKey && word == "none" {
+		return ""
+	}
+	switch key {
+	case "Verification":
+		// Of several methods the strictest stands, so that no test is waived.
+		method := ""
+		for _, w := range strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) }) {
+			switch w {
+			case "test", "tests", "testing", "t", "demonstration", "demo", "d":
+				return "test"
+			case "analysis", "a":
+				method = "analysis"
+			case "review", "inspection", "i", "r":
+				if method == "" {
+					method = "review"
+				}
+			case "and", "or", "by", "code", "design", "unit", "integration", "system", "manual":
+			default:
+				return value
+			}
+		}
+		if method != "" {
+			return method
+		}
+	case "Derived", "Robustness":
+		switch word {
+		case "yes", "y", "true", "x", "1", strings.ToLower(key):
+			return "yes"
+		case "no", "n", "false", "0":
+			return "no"
+		}
+	}
+	return value
+}

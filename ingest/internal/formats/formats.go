@@ -1,0 +1,113 @@
+// Package formats reads requirements documents, whatever their format. Call
+// ReadAll for a project, or Read for some files by themselves.
+package formats
+
+import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/ingest/internal/formats/markdown"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// A Format is a kind of file that holds requirements.
+type Format struct {
+	Name       string
+	Extensions []string
+	read       document.Reader
+}
+
+var table = []Format{
+	{"Markdown", []string{".md", ".markdown"}, markdown.Read},
+}
+
+// Of returns the format of a file, which its extension picks.
+func Of(name string) (Format, bool) {
+	extension := strings.ToLower(path.Ext(name))
+	i := slices.IndexFunc(table, func(f Format) bool { return slices.Contains(f.Extensions, extension) })
+	if i < 0 {
+		return Format{}, false
+	}
+	return table[i], true
+}
+
+// An Entry is an entry of [[documents]] and the files that its globs match,
+// sorted.
+type Entry struct {
+	Settings project.Documents
+	Paths    []string
+}
+
+// Read is ReadAll for one entry.
+func Read(tree source.Tree, settings project.Documents, paths []string) (document.Set, error) {
+	sets, err := ReadAll(tree, []Entry{{settings, paths}})
+	return sets[0], err
+}
+
+// ReadAll returns a Set for each entry, with its items in order of path and
+// then position. Relations are resolved across all entries, and what several
+// entries pass over in one file is accounted for once, unless one takes it.
+// The error is a diag.List, and comes with whatever could be read.
+func ReadAll(tree source.Tree, entries []Entry) ([]document.Set, error) {
+	var (
+		files  []*file
+		naming = map[string][]document.Entry{}
+	)
+	for i, e := range entries {
+		// The check of the settings reports a pattern that does not compile.
+		pattern, _ := e.Settings.IDPattern()
+		entry := document.Entry{Documents: e.Settings, Pattern: pattern}
+		for _, name := range e.Paths {
+			naming[name] = append(naming[name], entry)
+			files = append(files, &file{entry: i, in: document.Input{Path: name, Tree: tree, Entry: entry}})
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range files {
+		f.in.Entries = naming[f.in.Path]
+		group.Go(func() error {
+			f.Set, f.err = readFile(f.in)
+			return nil
+		})
+	}
+	_ = group.Wait()
+
+	var problems diag.List
+	for _, f := range files {
+		problems.Take(f.in.At(0), f.err)
+	}
+	resolveLinks(files)
+	return deal(files, len(entries)), problems.Err()
+}
+
+// A file is one reading of a file, for one entry.
+type file struct {
+	document.Set
+	entry int
+	in    document.Input
+	err   error
+}
+
+func readFile(in document.Input) (set document.Set, err error) {
+	format, ok := Of(in.Path)
+	if !ok {
+		var known []string
+		for _, f := range table {
+			known = append(known, f.Extensions...)
+		}
+		return set, in.Problem("no reader knows this kind of file",
+			"narrow paths under [[documents]], or save the file as one of "+strings.Join(known, " "))
+	}
+	if in.Data, err = in.Tree.Read(in.Path); err != nil {
+		return set, err
+	}
+	return format.read(in)
+}

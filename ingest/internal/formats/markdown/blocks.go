@@ -1,0 +1,265 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+)
+
+// A line is one line of the file, without its end.
+type line struct {
+	text           string
+	offset, number int
+	// code marks a line of a fenced block, the fences included.
+	code bool
+}
+
+func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
+
+// A heading opens a block. Its depth is 0 before the file's first one.
+type heading struct {
+	text         string
+	depth        int
+	line, column int
+}
+
+// scan cuts the file at its headings, and hands each with the lines under it
+// to r.block. It is written by hand since it needs only this much of Markdown,
+// and a project has 100,000 headings.
+func (r *reader) scan() {
+	var (
+		open    heading
+		body    []line
+		fence   string
+		fenceAt int
+	)
+	next := func(h heading) {
+		r.block(open, body)
+		open, body = h, body[:0]
+	}
+	offset, number := r.frontMatter()
+	for offset < len(r.text) {
+		text, _, _ := strings.Cut(r.text[offset:], "\n")
+		number++
+		l := line{text: text, offset: offset, number: number}
+		offset += len(text) + 1
+		if fence == "" {
+			l.text = r.withoutComments(l)
+		}
+		content := strings.TrimLeft(l.text, " \t")
+		switch {
+		case fence != "":
+			l.code = true
+			if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]+" \t") == "" {
+				fence = ""
+			} else if h, ok := atx(l); ok && r.opens(h.text) {
+				r.set.Skip(r.in.At(number), "heading "+document.Excerpt(h.text), "it is inside a code fence")
+				r.hidden = number
+			}
+		case openingFence(content) != "":
+			fence, fenceAt, l.code = openingFence(content), number, true
+		default:
+			if h, ok := atx(l); ok {
+				next(h)
+				continue
+			}
+			if h, ok := r.setext(body, l); ok {
+				body = body[:len(body)-1]
+				next(h)
+				continue
+			}
+		}
+		body = append(body, l)
+	}
+	next(heading{})
+	if fence != "" && r.hidden > fenceAt {
+		r.problems.Add(r.in.At(fenceAt), "this code fence is never closed, and hides the requirements after it", "close it with a line "+fence)
+	}
+}
+
+// frontMatter returns where the document starts after a YAML or TOML header.
+func (r *reader) frontMatter() (offset, lines int) {
+	first, _, _ := strings.Cut(r.text, "\n")
+	mark := strings.TrimSpace(first)
+	if mark != "---" && mark != "+++" {
+		return 0, 0
+	}
+	for text := range strings.Lines(r.text) {
+		offset, lines = offset+len(text), lines+1
+		text = strings.TrimRight(text, " \t\n")
+		if h, ok := atx(line{text: text}); ok && r.opens(h.text) || lines == 2 && !strings.ContainsAny(text, ":=") && text != mark {
+			break // The first line was a rule.
+		}
+		if lines > 1 && (text == mark || text == "...") {
+			r.set.Skip(r.in.At(1), "front matter", "it describes the file")
+			r.set.Outside(r.in.At(1), r.text[:offset])
+			return offset, lines
+		}
+	}
+	return 0, 0
+}
+
+// withoutComments blanks the HTML comments of a line, so that what is left
+// keeps its columns.
+func (r *reader) withoutComments(l line) string {
+	if r.commentEnd <= l.offset && !strings.Contains(l.text, "<!--") {
+		return l.text
+	}
+	var kept strings.Builder
+	inCode, first := false, len(l.text)-len(strings.TrimLeft(l.text, " \t"))
+	for i, c := range l.text {
+		if l.offset+i >= r.commentEnd {
+			inCode = inCode != (c == '`')
+			if !inCode && strings.HasPrefix(l.text[i:], "<!--") {
+				r.comment(l, i, i == first)
+			}
+		}
+		if l.offset+i < r.commentEnd {
+			c = ' '
+		}
+		kept.WriteRune(c)
+	}
+	return strings.TrimRight(kept.String(), " \t")
+}
+
+// comment finds the end of the comment that opens at a column. One that opens
+// within a line ends within its paragraph, or is plain text.
+func (r *reader) comment(l line, column int, startsLine bool) {
+	start := l.offset + column
+	if r.nextClose < start+2 {
+		r.nextClose = len(r.text)
+		if i := strings.Index(r.text[start+2:], "-->"); i >= 0 {
+			r.nextClose = start + 2 + i
+		}
+	}
+	if r.nextClose == len(r.text) {
+		if startsLine {
+			r.problems.Add(r.in.At(l.number), "this comment is never closed", "close it with -->")
+		}
+		return
+	}
+	inside := r.text[start:r.nextClose]
+	if !startsLine {
+		if r.nextBreak < start {
+			r.nextBreak = paragraphEnd(r.text, start)
+		}
+		if r.nextBreak < r.nextClose {
+			return
+		}
+	}
+	r.commentEnd = r.nextClose + len("-->")
+	r.set.Skip(r.in.At(l.number), "comment "+document.Excerpt(strings.TrimLeft(inside, "<!-")), "comments are not read")
+}
+
+// paragraphEnd finds the next line after start that is empty or a heading.
+func paragraphEnd(text string, start int) int {
+	for l := range strings.Lines(text[start:]) {
+		if strings.TrimSpace(l) == "" || l[0] == '#' {
+			break
+		}
+		start += len(l)
+	}
+	return start
+}
+
+// openingFence returns the run of backticks or tildes that opens a block.
+func openingFence(content string) string {
+	if item, ok := bullet(content); ok {
+		content = item
+	}
+	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(content, content[:1])
+	if content[0] == '`' && strings.Contains(info, "`") {
+		return ""
+	}
+	return content[:len(content)-len(info)]
+}
+
+// atx reads a heading that starts with number signs.
+func atx(l line) (heading, bool) {
+	signs := strings.TrimLeft(l.text, " ")
+	if signs == "" || signs[0] != '#' || len(l.text)-len(signs) > 3 {
+		return heading{}, false
+	}
+	after := strings.TrimLeft(signs, "#")
+	text := strings.TrimLeft(after, " \t\u00a0")
+	depth := len(signs) - len(after)
+	if depth > 6 || text == after && after != "" {
+		return heading{}, false
+	}
+	column := len(l.text) - len(text) + 1
+	text = strings.TrimSpace(text)
+	if open := strings.TrimRight(text, "#"); open == "" || strings.HasSuffix(open, " ") {
+		text = strings.TrimSpace(open)
+	}
+	if i := strings.LastIndex(text, " {#"); i >= 0 && strings.HasSuffix(text, "}") {
+		text = strings.TrimSpace(text[:i])
+	}
+	return heading{text, depth, l.number, column}, true
+}
+
+// setext reads a heading that is underlined. A sentence with a rule under it
+// stays a sentence, where CommonMark would take the wording from a requirement.
+func (r *reader) setext(body []line, under line) (heading, bool) {
+	n := len(body)
+	if n == 0 || !isUnderline(under.text) || body[n-1].code || body[n-1].blank() {
+		return heading{}, false
+	}
+	text := strings.TrimSpace(body[n-1].text)
+	if _, listed := bullet(text); listed || indent(body[n-1].text) > 3 || isUnderline(text) {
+		return heading{}, false
+	}
+	if !r.opens(text) && (n > 1 && !body[n-2].blank() || strings.HasSuffix(text, ".") || document.IndexShall(text) >= 0) {
+		return heading{}, false
+	}
+	depth := 1
+	if strings.Contains(under.text, "-") {
+		depth = 2
+	}
+	return heading{text, depth, body[n-1].number, indent(body[n-1].text) + 1}, true
+}
+
+func isUnderline(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) > 1 && (text[0] == '=' || text[0] == '-') && strings.Trim(text, text[:1]) == ""
+}
+
+func isRule(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) > 2 && strings.IndexByte("-*_=", text[0]) >= 0 && strings.Trim(text, text[:1]+" ") == ""
+}
+
+// bullet returns what follows the bullet of a list item.
+func bullet(text string) (string, bool) {
+	text = strings.TrimLeft(text, " \t")
+	if len(text) < 2 || text[0] != '-' && text[0] != '*' && text[0] != '+' || text[1] != ' ' && text[1] != '\t' {
+		return "", false
+	}
+	return strings.TrimSpace(text[2:]), true
+}
+
+// indent measures the white space that a line starts with.
+func indent(text string) int {
+	for i := range len(text) {
+		if text[i] == '\t' {
+			return i + 4
+		} else if text[i] != ' ' {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// trim drops the empty lines and rules at both ends.
+func trim(lines []line) []line {
+	empty := func(l line) bool { return l.blank() || !l.code && isRule(l.text) }
+	for len(lines) > 0 && empty(lines[0]) {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && empty(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
