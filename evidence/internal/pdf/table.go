@@ -1,0 +1,222 @@
+package pdf
+
+import (
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/drawing"
+)
+
+const (
+	cellPadding = 4.0
+	pillPadding = 3.5
+	// shareBar is the room for the bar before a percentage.
+	shareBar = 26.0
+	// keptLines is the height up to which a row is not split between pages.
+	keptLines = 14
+)
+
+// A cell is a table's cell, set in lines of a width.
+type cell struct {
+	value report.Cell
+	lines []line
+	style look
+	width float64
+	right bool
+}
+
+// A grid is the measures of a table.
+type grid struct {
+	widths           []float64
+	padding, leading float64
+	background       drawing.Colour
+	// header, if set, is drawn at the top of each further page.
+	header func()
+}
+
+func isNumber(value report.Cell) bool {
+	switch value.(type) {
+	case report.Count, report.Share:
+		return true
+	}
+	return false
+}
+
+func (w *writer) setCell(value report.Cell, style look, width float64) cell {
+	room := width
+	if status, ok := value.(report.Status); ok {
+		style, room = strong(style.size, status.Tone.Ink()), width-2*pillPadding
+	}
+	return cell{value, w.wrap(value.Spans(), style, room), style, width, isNumber(value)}
+}
+
+// cell draws the lines of a cell from first up to end.
+func (w *writer) cell(c cell, x, y float64, first, end int) {
+	for _, l := range c.lines[min(first, len(c.lines)):min(end, len(c.lines))] {
+		at := x
+		if c.right {
+			at += c.width - l.width()
+		}
+		switch value := c.value.(type) {
+		case report.Status:
+			if value.Word != "" {
+				w.fill(x, y, l.width()+2*pillPadding, c.style.leading()+0.3, value.Tone.Tint())
+			}
+			at += pillPadding
+		case report.Share:
+			if room := min(c.width-34, 60); value.Whole > 0 && room > 8 {
+				w.bar(value, x+c.width-34-room, y+3, room, 4.5)
+			}
+		}
+		w.write(l, at, y+c.style.size)
+		y += c.style.leading()
+	}
+}
+
+// row draws one row, over several pages if it is tall.
+func (w *writer) row(g grid, anchor report.Anchor, cells []cell) {
+	count := 1
+	for _, c := range cells {
+		count = max(count, len(c.lines))
+	}
+	room := func() int { return int((w.bottom - w.y - 2*g.padding) / g.leading) }
+	for first := 0; first < count && w.err == nil; {
+		if rest := count - first; first > 0 || room() < rest && (rest <= keptLines || room() < 3) {
+			w.newPage()
+			if g.header != nil {
+				g.header()
+			}
+		}
+		w.anchor(anchor, w.y)
+		end := min(count, first+max(room(), 1))
+		height := float64(end-first)*g.leading + 2*g.padding
+		if g.background != 0 {
+			w.fill(left, w.y, w.width, height, g.background)
+		}
+		x := left
+		for i, c := range cells {
+			w.cell(c, x+cellPadding, w.y+g.padding, first, end)
+			x += g.widths[i]
+		}
+		w.y += height
+		w.fill(left, w.y-0.4, w.width, 0.4, drawing.Rule)
+		first = end
+	}
+}
+
+func (w *writer) table(table *report.Table) {
+	sample := table.Sample()
+	if len(sample) == 0 {
+		if table.Empty != "" {
+			w.text(report.Paragraph{Text: report.Styled(report.Muted, table.Empty)})
+		}
+		return
+	}
+	if table.Note != "" {
+		w.need(80)
+		w.lines(w.wrap(report.Plain(table.Note), note, w.width), left, note)
+		w.y += 5
+	}
+	g := grid{widths: w.columnWidths(table.Columns, sample), padding: 2.2, leading: small.leading()}
+	set := func(row report.Row) []cell {
+		style := small
+		if row.Total {
+			style.face = bold
+		}
+		cells := make([]cell, len(row.Cells))
+		for i, value := range row.Cells {
+			cells[i] = w.setCell(value, style, g.widths[i]-2*cellPadding)
+		}
+		return cells
+	}
+	titles := make([]cell, len(table.Columns))
+	for i, column := range table.Columns {
+		titles[i] = w.setCell(report.Plain(column.Title), strong(small.size, drawing.White), g.widths[i]-2*cellPadding)
+		titles[i].right = isNumber(sample[0].Cells[i])
+	}
+	head := grid{widths: g.widths, padding: 3.2, leading: g.leading, background: drawing.Navy}
+	g.header = func() { w.row(head, "", titles) }
+
+	// A header is never left alone at the foot of a page.
+	lines := 0
+	for _, c := range set(sample[0]) {
+		lines = max(lines, min(len(c.lines), keptLines))
+	}
+	w.need(float64(lines+3)*g.leading + 12)
+	g.header()
+	for row := range table.Rows {
+		if w.err != nil {
+			return
+		}
+		if g.background = 0; row.Total {
+			g.background = drawing.GreyTint
+		}
+		w.row(g, row.Anchor, set(row))
+	}
+	w.y += 10
+}
+
+// columnWidths shares the page out as a browser does: each column gets its
+// longest word, and the rest goes to those with most to gain by it.
+func (w *writer) columnWidths(columns []report.Column, sample []report.Row) []float64 {
+	least, most := make([]float64, len(columns)), make([]float64, len(columns))
+	var sumLeast, sumMost float64
+	for i, column := range columns {
+		least[i], most[i] = w.extent(report.Plain(column.Title), strong(small.size, 0))
+		for _, row := range sample {
+			style := small
+			if _, isStatus := row.Cells[i].(report.Status); isStatus || row.Total {
+				style.face = bold
+			}
+			word, whole := w.extent(row.Cells[i].Spans(), style)
+			switch row.Cells[i].(type) {
+			case report.Status:
+				word, whole = whole+2*pillPadding, whole+2*pillPadding
+			case report.Share:
+				whole = 34 + shareBar
+			}
+			least[i], most[i] = max(least[i], word), max(most[i], whole)
+		}
+		least[i] = min(least[i], w.width*0.36) + 2*cellPadding + 0.5
+		most[i] = max(least[i], min(most[i], w.width*0.8)+2*cellPadding+0.5)
+		sumLeast, sumMost = sumLeast+least[i], sumMost+most[i]
+	}
+	switch {
+	case sumMost <= w.width:
+		for i := range most {
+			most[i] *= w.width / sumMost
+		}
+		return most
+	case sumLeast <= w.width*0.9:
+		for i := range least {
+			least[i] += (most[i] - least[i]) * (w.width - sumLeast) / (sumMost - sumLeast)
+		}
+		return least
+	}
+	return squeezed(least, most, w.width)
+}
+
+// squeezed narrows the widest columns alike, so that long names break and
+// numbers and statuses do not.
+func squeezed(least, most []float64, width float64) []float64 {
+	widths := make([]float64, len(least))
+	low, high := 0.0, width
+	for range 30 {
+		ceiling, sum := (low+high)/2, 0.0
+		for i := range widths {
+			widths[i] = min(max(least[i], most[i]*0.6), ceiling)
+			sum += widths[i]
+		}
+		if sum > width {
+			high = ceiling
+		} else {
+			low = ceiling
+		}
+	}
+	sum := 0.0
+	for _, each := range widths {
+		sum += each
+	}
+	for i := range widths {
+		widths[i] *= width / sum
+	}
+	return widths
+}

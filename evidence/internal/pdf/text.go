@@ -1,0 +1,247 @@
+package pdf
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-fonts/dejavu/dejavusansmono"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/drawing"
+)
+
+// A face is one of the typefaces of a document.
+type face int
+
+const (
+	regular face = iota
+	bold
+	mono
+	fallback
+)
+
+var monospaced = drawing.BuiltIn(dejavusansmono.TTF)
+
+// A look is how a piece of text is drawn.
+type look struct {
+	face   face
+	size   float64
+	colour drawing.Colour
+	style  report.Style
+	link   report.Anchor
+}
+
+// leading is the height of a line.
+func (l look) leading() float64 { return l.size * 1.36 }
+
+// A run is text in one look, placed within its line.
+type run struct {
+	look
+	text     string
+	x, width float64
+}
+
+// A line is the runs that share a baseline.
+type line []run
+
+func (l line) width() float64 {
+	if len(l) == 0 {
+		return 0
+	}
+	return l[len(l)-1].x + l[len(l)-1].width
+}
+
+// A typesetter breaks text into lines, and notes what its typefaces lack.
+type typesetter struct {
+	faces   [fallback + 1]*drawing.Typeface
+	missing map[rune]bool
+	// glyphs and looks hold the text being set. They are kept to be used again.
+	glyphs []glyph
+	looks  []look
+}
+
+// A glyph is a character with its width, and the index of its look.
+type glyph struct {
+	r     rune
+	look  int32
+	width float64
+}
+
+func newTypesetter(extra *drawing.Typeface) *typesetter {
+	return &typesetter{
+		faces:   [...]*drawing.Typeface{drawing.Regular(), drawing.Bold(), monospaced(), extra},
+		missing: map[rune]bool{},
+	}
+}
+
+// styled returns the look of a span within text of the base look.
+func styled(base look, span report.Span) look {
+	base.style, base.link = span.Style, span.Link
+	switch span.Style {
+	case report.Strong:
+		base.face = bold
+	case report.Code:
+		base.face, base.size = mono, base.size*0.88
+	case report.Muted:
+		base.colour = drawing.Grey
+	case report.Added:
+		base.colour = drawing.Green
+	case report.Removed:
+		base.colour = drawing.Red
+	}
+	if span.Link != "" {
+		base.colour = drawing.Blue
+	}
+	return base
+}
+
+// shape turns text into t.glyphs.
+func (t *typesetter) shape(text report.Text, base look) {
+	t.glyphs, t.looks = t.glyphs[:0], t.looks[:0]
+	for _, span := range text {
+		wanted := styled(base, span)
+		for _, r := range strings.ReplaceAll(drawing.Visible(span.Text), "\t", "    ") {
+			if !t.add(r, wanted) {
+				t.missing[r] = true
+				for _, spelt := range drawing.CodePoint(r) {
+					t.add(spelt, wanted)
+				}
+			}
+		}
+	}
+}
+
+// add appends a character in the first typeface that has it.
+func (t *typesetter) add(r rune, wanted look) bool {
+	for _, f := range [...]face{wanted.face, regular, fallback} {
+		if t.faces[f] == nil {
+			continue
+		}
+		if advance, ok := t.faces[f].Advance(r); ok || r == '\n' {
+			if wanted.face = f; len(t.looks) == 0 || t.looks[len(t.looks)-1] != wanted {
+				t.looks = append(t.looks, wanted)
+			}
+			t.glyphs = append(t.glyphs, glyph{r, int32(len(t.looks) - 1), advance * wanted.size})
+			return true
+		}
+	}
+	return false
+}
+
+// extent returns the widths of the widest word and of the widest unbroken line.
+func (t *typesetter) extent(text report.Text, base look) (widestWord, widestLine float64) {
+	t.shape(text, base)
+	var word, whole float64
+	for _, g := range t.glyphs {
+		word, whole = word+g.width, whole+g.width
+		switch g.r {
+		case '\n':
+			word, whole = 0, 0
+		case ' ':
+			word = 0
+		}
+		widestWord, widestLine = max(widestWord, word), max(widestLine, whole)
+	}
+	return widestWord, widestLine
+}
+
+// wrap sets text in lines no wider than width. There is always one.
+func (t *typesetter) wrap(text report.Text, base look, width float64) []line {
+	t.shape(text, base)
+	var lines []line
+	for rest := t.glyphs; ; {
+		end := 0
+		for end < len(rest) && rest[end].r != '\n' {
+			end++
+		}
+		lines = t.paragraph(lines, rest[:end], width)
+		if end == len(rest) {
+			return lines
+		}
+		rest = rest[end+1:]
+	}
+}
+
+func (t *typesetter) paragraph(lines []line, glyphs []glyph, width float64) []line {
+	indent := min(hanging(glyphs), width/2)
+	for x := 0.0; ; x = indent {
+		end := fit(glyphs, width-x)
+		lines = append(lines, t.line(glyphs[:end], x))
+		for end < len(glyphs) && glyphs[end].r == ' ' {
+			end++
+		}
+		if glyphs = glyphs[end:]; len(glyphs) == 0 {
+			return lines
+		}
+	}
+}
+
+// hanging returns the width of a list item's indent and bullet.
+func hanging(glyphs []glyph) float64 {
+	var indent, width float64
+	for _, g := range glyphs {
+		width += g.width
+		if g.r == ' ' {
+			indent = width
+		} else if !strings.ContainsRune("-*•.0123456789", g.r) {
+			break
+		}
+	}
+	return indent
+}
+
+// fit returns how many glyphs go on a line: up to a space, failing that up to
+// a joint in a name or path, and failing that all there is room for.
+func fit(glyphs []glyph, width float64) int {
+	space, joint, inked := 0, 0, false
+	for i, g := range glyphs {
+		if g.r == ' ' && inked {
+			space = i
+		}
+		inked = inked || g.r != ' '
+		if width -= g.width; width < -0.01 {
+			switch {
+			case space > 0:
+				return space
+			case joint > 0:
+				return joint
+			}
+			return max(i, 1)
+		}
+		if g.r == '_' || g.r == '/' || g.r == '-' || g.r == '.' || g.r == ':' {
+			joint = i + 1
+		}
+	}
+	return len(glyphs)
+}
+
+func (t *typesetter) line(glyphs []glyph, x float64) line {
+	var runs line
+	for len(glyphs) > 0 {
+		next := run{look: t.looks[glyphs[0].look], x: x}
+		text, n := make([]byte, 0, 128), 0
+		for ; n < len(glyphs) && glyphs[n].look == glyphs[0].look; n++ {
+			text = utf8.AppendRune(text, glyphs[n].r)
+			next.width += glyphs[n].width
+		}
+		next.text, glyphs, x = string(text), glyphs[n:], x+next.width
+		runs = append(runs, next)
+	}
+	return runs
+}
+
+// label sets text as one line, however long.
+func (t *typesetter) label(text string, base look) line {
+	t.shape(report.Plain(strings.ReplaceAll(text, "\n", " ")), base)
+	return t.line(t.glyphs, 0)
+}
+
+// fitted sets text as one line, made smaller if it is wider than width.
+func (t *typesetter) fitted(text string, base look, width float64) line {
+	set := t.label(text, base)
+	if set.width() > width {
+		base.size *= width / set.width()
+		return t.label(text, base)
+	}
+	return set
+}

@@ -1,0 +1,193 @@
+// Package report is the one model of a document that the PDF, the workbook and
+// the HTML all render, so that they cannot disagree.
+//
+// Long parts are iterators, which make their rows as they are asked for and
+// may be run any number of times.
+package report
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/dossier/dossier/internal/drawing"
+)
+
+// A Document is a cover and its sections. The first section is the summary,
+// which stands before the table of contents.
+type Document struct {
+	Cover
+	Sections []*Section
+	// Entries are the items that have a page of their own in HTML.
+	Entries iter.Seq[Entry]
+}
+
+// A Cover says what a document is, and how its pages look.
+type Cover struct {
+	Title, Project string
+	// Reference is the document's number and revision, and Source its commit,
+	// both as they stand on every page.
+	Reference, Source string
+	// Marking is the user's notice for every page, such as "Company confidential".
+	Marking  string
+	Unsigned bool
+	Facts    Facts
+	// Notice closes the cover.
+	Notice string
+	// Tool is the program and version that made the document, at Time.
+	Tool string
+	Time time.Time
+	// Logo is a PNG image, or nil.
+	Logo  []byte
+	Paper Paper
+	// Fallback draws in a PDF what the built-in typefaces cannot. It may be nil.
+	Fallback *drawing.Typeface
+}
+
+// UnsignedMark stands on every page of a document that nobody signs.
+const UnsignedMark = "UNSIGNED"
+
+// A Paper is a size of page.
+type Paper int
+
+// The sizes of page.
+const (
+	A4 Paper = iota
+	Letter
+)
+
+// An Anchor names a section or an entry, for links: "requirement/HM-12".
+type Anchor string
+
+// A Section is a chapter or, within one, a part. Parts have no parts.
+type Section struct {
+	Anchor Anchor
+	// Number is set by Document.Number.
+	Number string
+	Title  string
+	Blocks []Block
+	Parts  []*Section
+}
+
+// Heading returns the number and the title.
+func (s *Section) Heading() string { return s.Number + " " + s.Title }
+
+// Number numbers the sections and their parts.
+func (d *Document) Number() {
+	for i, section := range d.Sections {
+		section.Number = strconv.Itoa(i + 1)
+		for j, part := range section.Parts {
+			part.Number = section.Number + "." + strconv.Itoa(j+1)
+		}
+	}
+}
+
+// An Entry is one requirement, case, function, unit or model with all that is
+// known of it. Up and Down lead to its neighbours in the trace.
+type Entry struct {
+	Anchor Anchor
+	// Kind is what a reader calls it: "High-level requirement".
+	Kind, Name, Title string
+	Status            Status
+	Unit              string
+	Up, Down          []Anchor
+	Blocks            []Block
+}
+
+// A Medium is a form of the document. Media combine with |.
+type Medium int
+
+// The media.
+const (
+	PDF Medium = 1 << iota
+	Workbook
+	HTML
+)
+
+// A Block is a Heading, Paragraph, Facts, Tiles, Figures, Picture, *Table or Only.
+type Block interface{ block() }
+
+func (Heading) block()   {}
+func (Paragraph) block() {}
+func (Facts) block()     {}
+func (Tiles) block()     {}
+func (Figures) block()   {}
+func (Picture) block()   {}
+func (*Table) block()    {}
+func (Only) block()      {}
+
+// A Heading opens a few blocks, and is not in the table of contents.
+type Heading struct {
+	Text   string
+	Anchor Anchor
+	// Status, if it has a word, stands beside the text.
+	Status Status
+}
+
+// A Paragraph is running text. With a tone it is set off in that tone's colour.
+type Paragraph struct {
+	Text Text
+	Tone Tone
+}
+
+// Facts are named values, one below the other.
+type Facts []Fact
+
+// A Fact is one named value.
+type Fact struct {
+	Name  string
+	Value Cell
+}
+
+// Tiles are a few headline numbers, side by side.
+type Tiles []Tile
+
+// A Tile is one headline number.
+type Tile struct {
+	Label string
+	Count int
+	Tone  Tone
+	Link  Anchor
+}
+
+// Figures are a bar chart of shares, each with its numerator and denominator.
+type Figures []Figure
+
+// A Figure is one bar.
+type Figure struct {
+	Label string
+	Share Share
+	Link  Anchor
+}
+
+// A Picture is a drawing with its caption. The workbook leaves it out, so what
+// it shows should also stand in a table.
+type Picture struct {
+	Caption string
+	Drawing *drawing.Drawing
+}
+
+// Only holds blocks that are for some media alone.
+type Only struct {
+	Media  Medium
+	Blocks iter.Seq[Block]
+}
+
+// For returns blocks that are for some media alone.
+func For(media Medium, blocks ...Block) Only { return Only{media, slices.Values(blocks)} }
+
+// In returns the blocks that a medium shows, with no Only among them.
+func In(medium Medium, blocks []Block) iter.Seq[Block] {
+	return func(yield func(Block) bool) { visit(medium, slices.Values(blocks), yield) }
+}
+
+func visit(medium Medium, blocks iter.Seq[Block], yield func(Block) bool) bool {
+	for block := range blocks {
+		only, isOnly := block.(Only)
+		if !isOnly && !yield(block) || isOnly && only.Media&medium != 0 && !visit(medium, only.Blocks, yield) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"iter"
+	"slices"
+)
+
+// A Table is rows under a header.
+type Table struct {
+	// Sheet, if set, gives the table a sheet of its own in the workbook. It
+	// holds at most 27 characters, to leave room for a number.
+	Sheet string
+	// Note explains the table, and Empty stands in its place if it has no rows.
+	Note, Empty string
+	Columns     []Column
+	Rows        iter.Seq[Row]
+}
+
+// A Column is the head of a column.
+type Column struct {
+	Title string
+	// Omit names the media that leave the column out.
+	Omit Medium
+	// Filter offers the column's values to choose from, in HTML.
+	Filter bool
+	// Spread gives each item of a List a row of its own in the workbook, where
+	// a cell can hold one link only.
+	Spread bool
+}
+
+// A Row has a cell for each column. A nil cell is empty.
+type Row struct {
+	// Anchor, if set, makes the row the place that links to it lead to in the
+	// PDF and the workbook. The first such place counts.
+	Anchor Anchor
+	Cells  []Cell
+	// Total sets the row off as the sum of those above.
+	Total bool
+}
+
+// Columns returns plain columns with the titles given.
+func Columns(titles ...string) []Column {
+	columns := make([]Column, len(titles))
+	for i, title := range titles {
+		columns[i].Title = title
+	}
+	return columns
+}
+
+// Cells returns a row that is no anchor.
+func Cells(cells ...Cell) Row { return Row{Cells: cells} }
+
+// Each returns a row for each item.
+func Each[T any](items []T, row func(T) Row) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, item := range items {
+			if !yield(row(item)) {
+				return
+			}
+		}
+	}
+}
+
+// In returns the table as a medium shows it: without the columns that it
+// omits, and with no nil cell.
+func (t *Table) In(medium Medium) *Table {
+	shown := *t
+	shown.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Omit&medium != 0 })
+	shown.Rows = func(yield func(Row) bool) {
+		for row := range t.Rows {
+			cells := make([]Cell, 0, len(shown.Columns))
+			for i, column := range t.Columns {
+				switch {
+				case column.Omit&medium != 0:
+				case row.Cells[i] == nil:
+					cells = append(cells, Text(nil))
+				default:
+					cells = append(cells, row.Cells[i])
+				}
+			}
+			row.Cells = cells
+			if !yield(row) {
+				return
+			}
+		}
+	}
+	return &shown
+}
+
+// Sample returns the rows that decide the widths of the columns: the first few
+// hundred. It is empty only if the table is.
+func (t *Table) Sample() []Row {
+	var rows []Row
+	for row := range t.Rows {
+		if rows = append(rows, row); len(rows) == 500 {
+			break
+		}
+	}
+	return rows
+}
