@@ -66,8 +66,11 @@ func (b *Behaviour) Applies(values Lookup) bool { return allHold(b.Conditions, v
 // A Constraint is a data interaction: where If holds, so does Then.
 type Constraint struct {
 	Requirement string
-	If, Then    []*Condition
-	Position    diag.Position
+	// Service is set where the constraint speaks of that service's inputs. It
+	// then stands in for the general reading of the same requirement.
+	Service  *Service
+	If, Then []*Condition
+	Position diag.Position
 }
 
 // Holds reports whether the values keep to the constraint.

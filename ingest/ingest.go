@@ -1,0 +1,110 @@
+// Package ingest reads a project from a commit or a work tree: its settings,
+// requirements, scripts, code tags and outside results.
+//
+// Call Load. It starts no command, and reports every problem of the input in
+// one error, each with its file, line, column and remedy.
+package ingest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dossier/dossier/ingest/internal/formats"
+	"github.com/dossier/dossier/ingest/internal/template"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// Options adds to what the settings name.
+type Options struct {
+	// JUnit and Coverage are files from outside the tree, such as those that a
+	// CI job has just made.
+	JUnit, Coverage []File
+}
+
+// A File is a file from outside the tree, with the path to show for it.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// A loader gathers the project and the problems found on the way.
+type loader struct {
+	*project.Project
+	files    *index
+	problems diag.List
+}
+
+// Load reads the project whose dossier.toml stands at the top of the tree.
+func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, error) {
+	files := newIndex(tree)
+	settings, err := readSettings(files.as(project.SettingsInput))
+	if settings == nil {
+		return nil, err
+	}
+	l := &loader{Project: &project.Project{Settings: settings, Tree: files.as(project.DataInput)}, files: files}
+	l.problems.Take(diag.Position{}, err)
+	l.readDocuments()
+	l.Scripts = l.readTexts("tests.scripts", settings.Tests.Scripts, project.ScriptInput)
+	l.Testlets = l.readTexts("tests.testlets", settings.Tests.Testlets, project.TestletInput)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := l.problems.Err(); err != nil {
+		return nil, err
+	}
+	l.Inputs = files.inputs()
+	return l.Project, nil
+}
+
+func (l *loader) readDocuments() {
+	var sources []template.Source
+	for i, documents := range l.Settings.Documents {
+		paths := l.glob(documentsKey(i), documents.Paths)
+		set, err := formats.Read(l.files.as(project.DocumentInput), documents, paths)
+		l.problems.Take(l.Settings.At(documentsKey(i)), err)
+		l.Skipped = append(l.Skipped, set.Skipped...)
+		l.Notices = append(l.Notices, set.Notices...)
+		for i := range set.Items {
+			s, prose := l.requirement(&set.Items[i], documents)
+			l.Requirements = append(l.Requirements, s.Requirement)
+			if !prose {
+				sources = append(sources, s)
+			}
+		}
+	}
+	if len(l.Requirements) == 0 && len(l.problems) == 0 {
+		l.problems.Add(l.Settings.At("documents.0.paths"), "the documents hold no requirements",
+			`start each with a heading such as "### REQ-1: Title", and check paths and ids`)
+	}
+	specification, notices, err := template.Parse(sources)
+	l.Spec, l.Notices = specification, slices.Concat(l.Notices, notices)
+	l.problems.Take(diag.Position{}, err)
+	for _, r := range l.Requirements {
+		if r.Verification == "" {
+			r.Verification = project.ByTest
+			if r.Template.IsData() {
+				r.Verification = project.ByReview
+			}
+		}
+	}
+}
+
+func (l *loader) readTexts(key string, globs []string, kind project.InputKind) []project.File {
+	var files []project.File
+	for _, path := range l.glob(key, globs) {
+		text, err := readText(l.files.as(kind), path)
+		l.problems.Take(diag.Position{File: path}, err)
+		files = append(files, project.File{Path: path, Text: text})
+	}
+	return files
+}
+
+func readText(tree source.Tree, path string) (string, error) {
+	data, err := tree.Read(path)
+	if err != nil {
+		return "", err
+	}
+	return source.Text(path, data)
+}

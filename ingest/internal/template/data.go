@@ -1,0 +1,170 @@
+package template
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// A parameterKey is a parameter's own name and the spec.PhraseKey of its entity.
+type parameterKey struct{ name, entity string }
+
+// newParameter makes a parameter with a variable for each simple part.
+func (r *reading) newParameter(name string, t *spec.Type) *spec.Parameter {
+	p := &spec.Parameter{Name: name, Type: t, Requirement: r.Requirement.ID}
+	var flatten func(*spec.Type, []string)
+	flatten = func(t *spec.Type, fields []string) {
+		if t.Kind != spec.Composite {
+			full := strings.Join(append([]string{name}, fields...), ".")
+			p.Variables = append(p.Variables, &spec.Variable{Name: full, Type: t, Parameter: p, Fields: fields})
+		}
+		for _, f := range t.Fields {
+			flatten(f.Type, append(slices.Clip(fields), f.Name))
+		}
+	}
+	flatten(t, nil)
+	return p
+}
+
+func (r *reading) dataDefinition() error {
+	name, rest, _ := r.all.skip("the").cut("parameter")
+	entity, rest, ok := rest.cut("shall be of type")
+	entity, qualified := entity.cutPrefix("of")
+	known := r.globals[parameterKey{name.String(), spec.PhraseKey(entity.String())}]
+	r.broken[name.String()] = r.broken[name.String()] || known == nil
+	sentences := sentences(rest)
+	if !ok || qualified != (len(entity) > 0) || len(sentences) == 0 {
+		return r.expected(r.all, `"The P parameter [of ENTITY] shall be of type T"`)
+	}
+	if known != nil {
+		return r.errorf(name, "rename or remove one of them", "the parameter %s is already defined by %s", known.Name, known.Requirement)
+	}
+	t, err := r.typeNamed(sentences[0])
+	if err != nil {
+		return err
+	}
+	full := name.String()
+	if qualified {
+		full = entity.skip("the", "an", "a").String() + "." + full
+	}
+	p := r.newParameter(full, t)
+	var f faults
+	for _, sentence := range sentences[1:] {
+		f.add(r.property(p, sentence))
+	}
+	if err := f.err(); err != nil {
+		return err
+	}
+	if v := p.Variables[0]; v.Default.Known() && !v.Allows(v.Default) {
+		return r.errorf(rest, "make them agree", "the default value of %s is not among its fixed or expected values", p.Name)
+	}
+	delete(r.broken, name.String())
+	r.globals[parameterKey{name.String(), spec.PhraseKey(entity.String())}] = p
+	r.spec.Parameters = append(r.spec.Parameters, p)
+	return nil
+}
+
+// sentences splits the rest of a data definition before each "It" or "Its"
+// that starts a sentence or a line.
+func sentences(w words) []words {
+	var all []words
+	start := 0
+	for i := 1; i <= len(w); i++ {
+		if i == len(w) || w[i].is("it", "its") && (w[i-1].is(".") || w[i-1].kind == bullet || w[i].before >= lineBreak) {
+			part := w[start:i]
+			if part[len(part)-1].kind == bullet {
+				part = part[:len(part)-1]
+			}
+			all, start = append(all, part.trim()), i
+		}
+	}
+	return all
+}
+
+func (r *reading) property(p *spec.Parameter, sentence words) (err error) {
+	v := p.Variables[0]
+	if text, ok := sentence.cutPrefix("it denotes"); ok {
+		p.Denotes = text.String()
+	} else if rest, ok := sentence.cutPrefix("it is a configuration parameter"); ok && len(rest) == 0 {
+		p.Configuration = true
+	} else if value, ok := sentence.cutPrefix("its default value is"); ok {
+		v.Default, err = r.valueOf(p, value)
+	} else if value, ok := sentence.cutPrefix("its value is fixed to"); ok {
+		v.Fixed, err = r.valueOf(p, value)
+	} else if list, ok := sentence.cutPrefix("its expected values are"); ok && len(list) > 0 {
+		for _, text := range names(list) {
+			value, err := r.valueOf(p, text)
+			if err != nil {
+				return err
+			}
+			v.Expected = append(v.Expected, value)
+		}
+	} else {
+		err = r.expected(sentence, `"Its default value is V", "Its value is fixed to V", "Its expected values are A, B", "It is a configuration parameter" or "It denotes TEXT"`)
+	}
+	return err
+}
+
+// valueOf reads a value that must belong to the parameter's type.
+func (r *reading) valueOf(p *spec.Parameter, w words) (spec.Value, error) {
+	if p.Type.Kind == spec.Composite {
+		return spec.Value{}, r.errorf(w, "remove the sentence", "%s is of a composite type, which has no single value", p.Name)
+	}
+	value := literal(w, p.Type)
+	if !p.Type.Contains(value) {
+		return value, r.errorf(w, "write a value of the type that "+p.Type.Requirement+" defines", "%s is not a value of the type %s", w, p.Type.Name)
+	}
+	return value, nil
+}
+
+func (r *reading) serviceInterface() error {
+	name, rest, _ := r.all.skip("the").cut("service")
+	if first := r.services[name.String()]; first != nil {
+		return r.errorf(name, "rename or remove one of them", "the service %s is already defined by %s", name, first.Requirement)
+	}
+	r.broken[name.String()] = true
+	s := &spec.Service{Name: name.String(), AnyOverlap: r.AnyOverlap != nil, Requirement: r.Requirement.ID, Position: r.Item.Position}
+	list, ok := rest.cutPrefix("shall have the following parameters")
+	if none, found := rest.cutPrefix("shall have no parameters"); found && len(none.trim()) == 0 {
+		list = nil
+	} else if !ok || len(list.trim()) == 0 {
+		return r.expected(rest, `"shall have the following parameters:" and a list, or "shall have no parameters"`)
+	}
+	var f faults
+	for _, item := range names(list) {
+		f.add(r.serviceParameter(s, item))
+	}
+	if err := f.err(); err != nil {
+		return err
+	}
+	delete(r.broken, s.Name)
+	r.services[s.Name] = s
+	r.spec.Services = append(r.spec.Services, s)
+	return nil
+}
+
+func (r *reading) serviceParameter(s *spec.Service, item words) error {
+	rest, in := item.cutPrefix("in")
+	rest, out := rest.skip("/", "-").cutPrefix("out")
+	name, typeName, ok := rest.cut("of type")
+	if !ok || !name.isName() || !in && !out {
+		return r.expected(item, `"in P of type T", "out P of type T" or "in out P of type T"`)
+	}
+	if slices.ContainsFunc(s.Parameters, func(p *spec.Parameter) bool { return p.Name == name.String() }) {
+		return r.errorf(name, `list it once, as "in out" if it is both`, "the parameter %s is listed twice", name)
+	}
+	t, err := r.typeNamed(typeName)
+	if err != nil {
+		return err
+	}
+	p := r.newParameter(name.String(), t)
+	p.In, p.Out = in, out
+	// A data definition of the same name and type describes this parameter too.
+	if defined := r.globals[parameterKey{name: p.Name}]; defined != nil && defined.Type == t {
+		v, like := p.Variables[0], defined.Variables[0]
+		v.Default, v.Fixed, v.Expected, p.Denotes = like.Default, like.Fixed, like.Expected, defined.Denotes
+	}
+	s.Parameters = append(s.Parameters, p)
+	return nil
+}

@@ -1,0 +1,247 @@
+// Package template reads the seven controlled wordings of requirements and
+// resolves their names into a specification.
+package template
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// Limits, far above what a reviewable requirement holds.
+const (
+	maxTokens       = 100_000
+	maxConditions   = 200
+	maxNesting      = 16
+	maxFields       = 4096
+	maxStringLength = 65_536
+)
+
+// The rules of the notices that this package raises.
+const (
+	undefinedValue project.Rule = "undefined-value"
+	nearlyTemplate project.Rule = "nearly-template"
+)
+
+// A Source is a requirement whose text may follow a template.
+type Source struct {
+	Requirement *project.Requirement
+	Item        *document.Item
+	// Strict makes a text that fits no template an error. Otherwise it is prose.
+	Strict bool
+	// Declared is the template that the requirement's attribute names, if any.
+	Declared project.Template
+	// AnyOverlap is where "Overlap: any" is written, if it is.
+	AnyOverlap *diag.Position
+}
+
+// errReported stands for the use of a name whose definition has an error of
+// its own, which is enough to report.
+var errReported = errors.New("already reported")
+
+// A parser holds the names that the requirements define.
+type parser struct {
+	spec     spec.Specification
+	types    map[string]*spec.Type
+	globals  map[parameterKey]*spec.Parameter
+	services map[string]*spec.Service
+	// phrases holds the events, objects and collections by role and phrase.
+	phrases map[phraseKey]*spec.Variable
+	// broken holds the names whose definitions could not be read.
+	broken   map[string]bool
+	problems diag.List
+	notices  []project.Notice
+}
+
+// A reading is the parsing of one requirement.
+type reading struct {
+	*parser
+	Source
+	all      words
+	template project.Template
+	// service is the scope in which names are looked up first.
+	service    *spec.Service
+	conditions int
+	// defined is set once the text has used a defined parameter.
+	defined  bool
+	warnings []project.Notice
+}
+
+// Parse sets the Template and Behaviour of each requirement that follows a
+// template, and returns what they mean together.
+func Parse(sources []Source) (*spec.Specification, []project.Notice, error) {
+	p := &parser{
+		types: map[string]*spec.Type{}, globals: map[parameterKey]*spec.Parameter{},
+		services: map[string]*spec.Service{}, phrases: map[phraseKey]*spec.Variable{}, broken: map[string]bool{},
+	}
+	byTemplate := p.classify(sources)
+	for _, r := range byTemplate[project.SimpleType] {
+		r.finish(r.simpleType())
+	}
+	p.compositeTypes(byTemplate[project.CompositeType])
+	for _, r := range byTemplate[project.DataDefinition] {
+		r.finish(r.dataDefinition())
+	}
+	for _, r := range byTemplate[project.ServiceInterface] {
+		r.finish(r.serviceInterface())
+	}
+	for _, r := range byTemplate[project.ServiceBehaviour] {
+		r.finish(r.serviceBehaviour())
+	}
+	p.operations(byTemplate[project.OperationalBehaviour])
+	for _, s := range sources {
+		if b := s.Requirement.Behaviour; b != nil {
+			p.spec.Behaviours = append(p.spec.Behaviours, b)
+		}
+	}
+	return &p.spec, p.notices, p.problems.Err()
+}
+
+// classify sorts the requirements by the template that they set out to follow.
+// Data interactions count as operational until their names are known.
+func (p *parser) classify(sources []Source) map[project.Template][]*reading {
+	byTemplate := map[project.Template][]*reading{}
+	// Without a type there can be no parameter, and so nothing but prose: a
+	// large prose project is spared the scanning.
+	typed := slices.ContainsFunc(sources, func(s Source) bool {
+		return s.Strict || typeOpening.MatchString(s.Item.Text[:min(len(s.Item.Text), 200)])
+	})
+	for _, s := range sources {
+		r := &reading{parser: p, Source: s}
+		if typed {
+			r.all = scan(s.Item.Text)
+			r.template = opening(r.all)
+		}
+		switch {
+		case s.AnyOverlap != nil && r.template != project.ServiceInterface:
+			p.problems.Add(*s.AnyOverlap, "Overlap belongs to a service's interface", "move it to the requirement that lists the service's parameters")
+		case len(r.all) > maxTokens && r.template != project.FreeText:
+			r.finish(r.errorf(nil, "split the requirement", "the text is longer than %d words", maxTokens))
+		case r.template != project.FreeText:
+			byTemplate[r.template] = append(byTemplate[r.template], r)
+		case s.Strict:
+			r.finish(r.errorf(r.all, `reword it as one of the templates, or add the attribute "Template: none"`, "%s fits no template", s.Requirement.ID))
+		}
+	}
+	return byTemplate
+}
+
+// opening tells the template from the first words of a text.
+func opening(w words) project.Template {
+	if len(w) == 0 {
+		return project.FreeText
+	}
+	if w[0].is("when", "while", "if", "then") {
+		if before, _, ok := w.cut("service is called"); ok && w[0].is("when") && before[1:].skip("the").isName() {
+			return project.ServiceBehaviour
+		}
+		return project.OperationalBehaviour
+	}
+	subject, predicate, ok := w.skip("the").cut("shall")
+	kind := subject.index("type", "parameter", "service")
+	if !ok || kind < 0 || !subject[:kind].isName() {
+		return project.FreeText
+	}
+	_, composed := predicate.cutPrefix("be composed")
+	_, is := predicate.cutPrefix("be")
+	_, has := predicate.cutPrefix("have")
+	switch {
+	case subject[kind].is("type") && composed:
+		return project.CompositeType
+	case subject[kind].is("type") && is:
+		return project.SimpleType
+	case subject[kind].is("parameter") && is:
+		return project.DataDefinition
+	case subject[kind].is("service") && has:
+		return project.ServiceInterface
+	}
+	return project.FreeText
+}
+
+// finish takes the outcome of reading one requirement. Where prose is allowed,
+// a text that does not fit stays prose, with a warning.
+func (r *reading) finish(err error) {
+	if err == nil && r.Declared != project.FreeText && r.Declared != r.template {
+		err = r.errorf(r.all, "correct the attribute or the wording", "the attribute Template says %s, but the text is a %s", r.Declared, r.template)
+	}
+	switch {
+	case err == nil:
+		r.Requirement.Template = r.template
+		r.notices = append(r.notices, r.warnings...)
+	case r.Strict && !errors.Is(err, errReported):
+		r.problems.Take(r.Item.Position, err)
+	case r.Strict && len(r.problems) > 0:
+	case r.Strict:
+		r.problems.Add(r.Item.Position, r.Requirement.ID+" uses a name whose definition does not fit its template", "set templates = true for the document that defines it, to see why")
+	case r.defined || r.template != project.OperationalBehaviour:
+		var why diag.List
+		why.Take(r.Item.Position, err)
+		if errors.Is(err, errReported) {
+			why[0].Message, why[0].Remedy = "it uses a name whose definition does not fit", "correct that definition"
+		}
+		why[0].Message = fmt.Sprintf("%s is read as prose, though it nearly fits the %s template: %s", r.Requirement.ID, r.template, why[0].Message)
+		why[0].Remedy += `, or add the attribute "Template: none"`
+		r.notices = append(r.notices, project.Notice{Rule: nearlyTemplate, Subject: r.Requirement.ID, Problem: why[0]})
+	}
+}
+
+// at gives the place in the file of the first of the tokens, or of the text's
+// last token where there are none.
+func (r *reading) at(w words) diag.Position {
+	at := r.Item.TextAt
+	if len(r.all) == 0 || at.File == "" {
+		return r.Item.Position
+	}
+	if !r.Item.Verbatim {
+		return at
+	}
+	t := r.all[len(r.all)-1]
+	if len(w) > 0 {
+		t = w[0]
+	}
+	if t.line > 0 {
+		at.Column = 1
+	}
+	at.Line, at.Column = at.Line+t.line, max(at.Column, 1)+t.column
+	return at
+}
+
+func (r *reading) errorf(at words, remedy, format string, args ...any) error {
+	return diag.Problem{Position: r.at(at), Message: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+// expected reports that the text departs from the template's wording.
+func (r *reading) expected(at words, wording string) error {
+	found := "nothing"
+	if len(at) > 0 {
+		found = `"` + strings.TrimSpace(at[:min(len(at), 8)].String()) + `"`
+	}
+	return r.errorf(at, "write "+wording, "%s does not fit the %s template here: found %s", r.Requirement.ID, r.template, found)
+}
+
+// A faults gathers the errors of the parts of one requirement.
+type faults struct {
+	list   diag.List
+	silent bool
+}
+
+func (f *faults) add(err error) {
+	if errors.Is(err, errReported) {
+		f.silent = true
+	} else {
+		f.list.Take(diag.Position{}, err)
+	}
+}
+
+func (f *faults) err() error {
+	if len(f.list) == 0 && f.silent {
+		return errReported
+	}
+	return f.list.Err()
+}

@@ -1,0 +1,281 @@
+package template
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	word tokenKind = iota
+	number
+	quoted
+	mark
+	bullet
+)
+
+// A gap is what separates a token from the one before it.
+type gap uint8
+
+const (
+	glued gap = iota
+	space
+	lineBreak
+	blankLine
+)
+
+type token struct {
+	kind   tokenKind
+	text   string
+	before gap
+	// line and column count from 0 within the requirement's text.
+	line, column int
+}
+
+// words is a run of tokens.
+type words []token
+
+var (
+	bulletPattern = regexp.MustCompile(`^([-*+•–◦▪]|[0-9]{1,3}[.)]|[a-z]\))[\s\x{a0}]+`)
+	numberPattern = regexp.MustCompile(`^(0[xX][0-9a-fA-F]+|[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?)`)
+	wordPattern   = regexp.MustCompile(`^(\\?_|[\pL\pN])(\\?_|[\pL\pN\pM]|[.'’]\pL)*`)
+	quotedPattern = regexp.MustCompile(`^["“]([^"”]*)["”]`)
+	comment       = regexp.MustCompile(`(?s)<!--.*?-->`)
+	notLineEnd    = regexp.MustCompile(`[^\n]`)
+)
+
+// scan splits Markdown into tokens, leaving out comments and emphasis.
+func scan(text string) words {
+	text = comment.ReplaceAllStringFunc(text, func(c string) string { return notLineEnd.ReplaceAllString(c, " ") })
+	var all words
+	before := blankLine
+	for n, line := range strings.Split(text, "\n") {
+		if strings.TrimSpace(line) == "" {
+			before = blankLine
+			continue
+		}
+		column := 0
+		for rest := line; rest != ""; {
+			t, size := next(rest, before >= lineBreak, before == glued)
+			if r, _ := utf8.DecodeRuneInString(rest); unicode.IsSpace(r) {
+				before = max(before, space)
+				if r == '\t' && before >= lineBreak {
+					column += 3 // so that a tab nests a list as four spaces do
+				}
+			} else if t.text != "" || t.kind == quoted {
+				t.before, t.line, t.column = before, n, column
+				all = append(all, t)
+				if before = glued; t.kind == bullet {
+					before = space
+				}
+			}
+			column += utf8.RuneCountInString(rest[:size])
+			rest = rest[size:]
+		}
+		before = lineBreak
+	}
+	return withoutUnderscores(all)
+}
+
+// next reads one token. Markup gives a token with no text.
+func next(s string, lineStart, touching bool) (token, int) {
+	r, size := utf8.DecodeRuneInString(s)
+	if unicode.IsSpace(r) {
+		return token{}, size
+	}
+	if lineStart {
+		if m := bulletPattern.FindString(s); m != "" {
+			return token{kind: bullet, text: "-"}, len(m)
+		}
+	}
+	if m := numberPattern.FindString(s); m != "" {
+		return token{kind: number, text: m}, len(m)
+	}
+	if m := wordPattern.FindString(s); m != "" {
+		return token{kind: word, text: strings.ReplaceAll(m, `\`, "")}, len(m)
+	}
+	if m := quotedPattern.FindStringSubmatch(s); m != nil {
+		return token{kind: quoted, text: m[1]}, len(m[0])
+	}
+	switch r {
+	case '`', '\\':
+		return token{}, size
+	case '*':
+		// Emphasis touches a word on one side only; a product on both or neither.
+		stars := len(s) - len(strings.TrimLeft(s, "*"))
+		after, _ := utf8.DecodeRuneInString(s[stars:])
+		operand := unicode.IsLetter(after) || unicode.IsDigit(after) || after == '('
+		if stars > 1 || lineStart || touching && !operand || !touching && !unicode.IsSpace(after) {
+			return token{}, stars
+		}
+	case '−':
+		r = '-'
+	case '×':
+		r = '*'
+	}
+	return token{kind: mark, text: string(r)}, size
+}
+
+// withoutUnderscores removes _emphasis_, and leaves alone a name that merely
+// starts or ends with an underscore.
+func withoutUnderscores(all words) words {
+	open := -1
+	for i, t := range all {
+		if t.kind != word {
+			continue
+		}
+		if open >= 0 && strings.HasSuffix(t.text, "_") || strings.HasPrefix(t.text, "_") && strings.HasSuffix(t.text, "_") {
+			if open < 0 || len(t.text) > 2 && t.text[0] == '_' {
+				open = i
+			}
+			all[open].text = strings.TrimLeft(all[open].text, "_")
+			all[i].text = strings.TrimRight(all[i].text, "_")
+			open = -1
+		} else if strings.HasPrefix(t.text, "_") {
+			open = i
+		}
+	}
+	return slices.DeleteFunc(all, func(t token) bool { return t.kind == word && t.text == "" })
+}
+
+// is reports whether the token is one of the fixed words or marks.
+func (t token) is(fixed ...string) bool {
+	return (t.kind == word || t.kind == mark) && slices.ContainsFunc(fixed, func(f string) bool { return strings.EqualFold(f, t.text) })
+}
+
+// String gives the text on one line.
+func (w words) String() string {
+	var b strings.Builder
+	for i, t := range w {
+		if i > 0 && t.before != glued {
+			b.WriteByte(' ')
+		}
+		if t.kind == quoted {
+			b.WriteString(`"` + t.text + `"`)
+		} else {
+			b.WriteString(t.text)
+		}
+	}
+	return b.String()
+}
+
+// cutPrefix removes a fixed phrase from the front.
+func (w words) cutPrefix(phrase string) (words, bool) {
+	rest := w
+	for fixed := range strings.SplitSeq(phrase, " ") {
+		if len(rest) == 0 || !rest[0].is(fixed) {
+			return w, false
+		}
+		rest = rest[1:]
+	}
+	return rest, true
+}
+
+// skip removes the first of the phrases that stands at the front, if any does.
+func (w words) skip(phrases ...string) words {
+	for _, phrase := range phrases {
+		if rest, ok := w.cutPrefix(phrase); ok {
+			return rest
+		}
+	}
+	return w
+}
+
+// cut splits around the first place where a fixed phrase stands.
+func (w words) cut(phrase string) (before, after words, found bool) {
+	for i := range w {
+		if rest, ok := w[i:].cutPrefix(phrase); ok {
+			return w[:i], rest, true
+		}
+	}
+	return w, nil, false
+}
+
+// index finds the first of the fixed words, or gives -1.
+func (w words) index(fixed ...string) int {
+	return slices.IndexFunc(w, func(t token) bool { return t.is(fixed...) })
+}
+
+// trim removes the punctuation that may stand around a part of a sentence.
+func (w words) trim() words {
+	for len(w) > 0 && w[0].is(",", ":") {
+		w = w[1:]
+	}
+	for len(w) > 0 && w[len(w)-1].is(",", ";", ".", "and") {
+		w = w[:len(w)-1]
+	}
+	return w
+}
+
+// split cuts at each of the separators outside brackets, and drops empty parts.
+func (w words) split(separators ...string) []words {
+	var parts []words
+	start, depth := 0, 0
+	for i := 0; i <= len(w); i++ {
+		switch {
+		case i == len(w) || depth == 0 && (w[i].is(separators...) || w[i].kind == bullet):
+			if i > start {
+				parts = append(parts, w[start:i])
+			}
+			start = i + 1
+		case w[i].is("[", "("):
+			depth++
+		case w[i].is("]", ")"):
+			depth--
+		}
+	}
+	return parts
+}
+
+// isName reports whether the tokens are written as one word.
+func (w words) isName() bool {
+	for i, t := range w {
+		if i > 0 && t.before != glued || t.kind != word && t.kind != number && (i == 0 || !t.is("-")) {
+			return false
+		}
+	}
+	return len(w) > 0
+}
+
+// An entry is an item of a list, with the list nested in it.
+type entry struct {
+	text   words
+	nested words
+}
+
+// entries splits a list into its outermost items. lead is what stands before
+// the first bullet.
+func (w words) entries() (lead words, list []entry) {
+	isBullet := func(t token) bool { return t.kind == bullet }
+	first := slices.IndexFunc(w, isBullet)
+	if first < 0 {
+		return w, nil
+	}
+	for rest := w[first:]; len(rest) > 0; {
+		end := 1
+		for end < len(rest) && (!isBullet(rest[end]) || rest[end].column > rest[0].column+1) {
+			end++
+		}
+		item := entry{text: rest[1:end]}
+		if inner := slices.IndexFunc(item.text, isBullet); inner >= 0 {
+			item = entry{item.text[:inner], item.text[inner:]}
+		}
+		list, rest = append(list, item), rest[end:]
+	}
+	return w[:first], list
+}
+
+// secondSentence finds where a further sentence or paragraph starts, or gives -1.
+func (w words) secondSentence() int {
+	for i := 1; i < len(w); i++ {
+		capital := unicode.IsUpper([]rune(w[i].text + " ")[0])
+		if capital && w[i].before != glued && w[i-1].is(".") {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,244 @@
+package template
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// typeOpening matches at least every text that starts as a type's definition.
+var typeOpening = regexp.MustCompile(`(?i)^\W*(the\W+)?\S+\s+[*_]*type\W+shall\W`)
+
+const simpleWordings = `"an enumeration of A, B and C", "an integer within [a, b] range", ` +
+	`"a real within [a, b] range with resolution r", "a boolean" or "a string of length within [a, b] range"`
+
+// newType reads "The T type shall be" and returns what follows. The name
+// counts as broken until the type is added.
+func (r *reading) newType() (*spec.Type, words, error) {
+	name, rest, ok := r.all.skip("the").cut("type shall be")
+	if !ok || !name.isName() {
+		return nil, nil, r.expected(r.all, `"The T type shall be …"`)
+	}
+	t := &spec.Type{Name: name.String(), Requirement: r.Requirement.ID, Position: r.Item.Position}
+	if first := r.types[t.Name]; first != nil {
+		return nil, nil, r.errorf(name, "rename or remove one of them", "the type %s is already defined by %s", t.Name, first.Requirement)
+	}
+	r.broken[t.Name] = true
+	return t, rest.trim(), nil
+}
+
+func (p *parser) addType(t *spec.Type) {
+	p.types[t.Name] = t
+	p.spec.Types = append(p.spec.Types, t)
+}
+
+func (r *reading) simpleType() error {
+	t, rest, err := r.newType()
+	if err != nil {
+		return err
+	}
+	rest = rest.skip("an", "a")
+	if list, ok := rest.cutPrefix("enumeration of"); ok {
+		err = r.enumeration(t, list)
+	} else if bounds, ok := rest.cutPrefix("integer within"); ok {
+		t.Kind = spec.Integer
+		err = r.wholeBounds(t, bounds)
+	} else if bounds, ok := rest.cutPrefix("string of length within"); ok {
+		t.Kind = spec.String
+		err = r.wholeBounds(t, bounds)
+	} else if bounds, ok := rest.cutPrefix("real within"); ok {
+		err = r.real(t, bounds)
+	} else if len(rest) == 1 && rest[0].is("boolean") {
+		t.Kind = spec.Boolean
+	} else {
+		err = r.expected(rest, simpleWordings)
+	}
+	if err == nil {
+		r.addType(t)
+	}
+	return err
+}
+
+func (r *reading) enumeration(t *spec.Type, list words) error {
+	t.Kind = spec.Enumeration
+	seen := map[string]bool{}
+	for _, literal := range names(list) {
+		name := literal.String()
+		switch {
+		case !literal.isName():
+			return r.errorf(literal, "write each literal as one word, with commas between them", "%q is not a name", name)
+		case seen[name]:
+			return r.errorf(literal, "remove one", "the literal %s is listed twice", name)
+		}
+		seen[name] = true
+		t.Literals = append(t.Literals, name)
+	}
+	if len(t.Literals) == 0 {
+		return r.expected(nil, `"an enumeration of A, B and C"`)
+	}
+	return nil
+}
+
+// names splits "A, B and C". A word AND between commas is a name like any other.
+func names(list words) []words {
+	var all []words
+	for _, part := range list.trim().split(",", ";") {
+		if len(part) == 1 {
+			all = append(all, part)
+		} else {
+			all = append(all, part.trim().split("and")...)
+		}
+	}
+	return all
+}
+
+func (r *reading) wholeBounds(t *spec.Type, w words) error {
+	t.Step = spec.Int(1)
+	if err := r.typeBounds(t, w); err != nil {
+		return err
+	}
+	if !t.Min.Rat().IsInt() || !t.Max.Rat().IsInt() {
+		return r.errorf(w, "write whole numbers, or make the type a real", "the bounds of %s are not integers", t.Name)
+	}
+	if t.Kind == spec.String && (t.Min.Float64() < 0 || t.Max.Float64() > maxStringLength) {
+		return r.errorf(w, "narrow the range", "the length of a string must lie within [0, %d]", maxStringLength)
+	}
+	return nil
+}
+
+func (r *reading) real(t *spec.Type, w words) error {
+	t.Kind = spec.Real
+	bounds, resolution, ok := w.cut("with")
+	if !ok {
+		return r.errorf(w, `add "with resolution r", which sets the distance between neighbouring test values`, "the real type %s has no resolution", t.Name)
+	}
+	resolution = resolution.skip("a").skip("resolution of", "resolution")
+	if t.Step, ok = spec.ParseNumber(resolution.String()); !ok || t.Step.Float64() <= 0 {
+		return r.errorf(resolution, "write a number above 0, such as 0.01", "%q is not a resolution", resolution)
+	}
+	return r.typeBounds(t, bounds.trim())
+}
+
+func (r *reading) typeBounds(t *spec.Type, w words) error {
+	low, high, err := r.brackets(w)
+	if err != nil {
+		return err
+	}
+	var lowOK, highOK bool
+	t.Min, lowOK = spec.ParseNumber(low.String())
+	t.Max, highOK = spec.ParseNumber(high.String())
+	if !lowOK || !highOK {
+		return r.errorf(w, "write two plain numbers, with a full stop as the decimal mark", "the bounds of %s are not numbers", t.Name)
+	}
+	if t.Min.Compare(t.Max) > 0 {
+		return r.errorf(w, "write the lower bound first", "the range [%s, %s] is empty", t.Min, t.Max)
+	}
+	return nil
+}
+
+// brackets reads "[a, b] range".
+func (r *reading) brackets(w words) (low, high words, err error) {
+	inner, opened := w.skip("the").skip("range").cutPrefix("[")
+	inner, rest, closed := inner.cut("]")
+	bounds := inner.split(",")
+	if !opened || !closed || len(bounds) != 2 {
+		return nil, nil, r.expected(w, `"[a, b] range"`)
+	}
+	if rest = rest.skip("range"); len(rest) > 0 {
+		return nil, nil, r.expected(rest, `nothing after "[a, b] range"`)
+	}
+	return bounds[0], bounds[1], nil
+}
+
+// compositeTypes reads the composite types, each after those that it holds.
+func (p *parser) compositeTypes(readings []*reading) {
+	byName := map[string]*reading{}
+	for _, r := range slices.Backward(readings) {
+		name, _, _ := r.all.skip("the").cut("type")
+		byName[name.String()] = r
+	}
+	c := composer{byName: byName, started: map[*reading]bool{}, open: map[string]bool{}, fields: map[*spec.Type]int{}, depth: map[*spec.Type]int{}}
+	for _, r := range readings {
+		c.read(r)
+	}
+}
+
+type composer struct {
+	byName  map[string]*reading
+	started map[*reading]bool
+	open    map[string]bool
+	// fields counts a composite's simple fields at every depth.
+	fields, depth map[*spec.Type]int
+}
+
+func (c *composer) read(r *reading) {
+	if r != nil && !c.started[r] {
+		c.started[r] = true
+		r.finish(c.composite(r))
+	}
+}
+
+func (c *composer) composite(r *reading) error {
+	t, rest, err := r.newType()
+	if err != nil {
+		return err
+	}
+	t.Kind = spec.Composite
+	c.open[t.Name] = true
+	defer delete(c.open, t.Name)
+	list, ok := rest.cutPrefix("composed of")
+	items := names(list)
+	if !ok || len(items) == 0 {
+		return r.expected(rest, `"composed of:" and a list of "P of type T"`)
+	}
+	if len(items) > maxFields {
+		return r.errorf(rest, "split the type", "the type %s has more than %d fields", t.Name, maxFields)
+	}
+	var f faults
+	for _, item := range items {
+		f.add(c.field(r, t, item))
+	}
+	if c.fields[t] > maxFields || c.depth[t] > maxNesting {
+		return r.errorf(rest, "split the type", "the type %s has more than %d fields or %d levels", t.Name, maxFields, maxNesting)
+	}
+	if err = f.err(); err == nil {
+		r.addType(t)
+	}
+	return err
+}
+
+func (c *composer) field(r *reading, t *spec.Type, item words) error {
+	name, typeName, ok := item.cut("of type")
+	if !ok || !name.isName() {
+		return r.expected(item, `"P of type T"`)
+	}
+	if c.open[typeName.String()] {
+		return r.errorf(typeName, "remove the field", "the type %s contains itself", typeName)
+	}
+	c.read(c.byName[typeName.String()])
+	fieldType, err := r.typeNamed(typeName)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(t.Fields, func(f spec.Field) bool { return f.Name == name.String() }) {
+		return r.errorf(name, "rename or remove one", "the field %s is listed twice", name)
+	}
+	t.Fields = append(t.Fields, spec.Field{Name: name.String(), Type: fieldType})
+	c.fields[t] += max(1, c.fields[fieldType])
+	c.depth[t] = max(c.depth[t], c.depth[fieldType]+1)
+	return nil
+}
+
+func (r *reading) typeNamed(name words) (*spec.Type, error) {
+	if t := r.types[name.String()]; t != nil {
+		return t, nil
+	}
+	if r.broken[name.String()] {
+		return nil, errReported
+	}
+	remedy := diag.Suggest(name.String(), maps.Keys(r.types), `define it with "The T type shall be …"`)
+	return nil, r.errorf(name, remedy, "the type %q is not defined", name)
+}
