@@ -1,0 +1,59 @@
+// Package harness writes a C99 program that puts a user's code behind the
+// target protocol, from the types and service interfaces of the requirements.
+//
+// Generate returns the files and touches no disk. The part that is the same for
+// every project lies in the folder c.
+package harness
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+
+	"github.com/dossier/dossier/internal/spec"
+)
+
+var (
+	//go:embed c/protocol.h
+	protocolHeader []byte
+	//go:embed c/protocol.c
+	protocolSource []byte
+)
+
+// notice opens each file that Generate's caller may replace.
+const notice = `/* Written by "dossier harness", which replaces this file: do not edit it.`
+
+// A File is one file of a harness.
+type File struct {
+	Name string
+	Data []byte
+	// Draft marks a file for the user to fill in, which must never be replaced.
+	Draft bool
+}
+
+// Replaceable reports whether data is an earlier version of a file that is not
+// a draft, rather than a file of the user's that has the same name.
+func Replaceable(data []byte) bool { return bytes.HasPrefix(data, []byte(notice)) }
+
+// Generate returns the harness for a specification, sorted by name. The
+// project's name goes into the drafted reply to hello.
+func Generate(s *spec.Specification, project string) []File {
+	n := newNames(s)
+	return []File{
+		{Name: "adapter.c", Data: adapterSource(s, n), Draft: true},
+		{Name: "adapter.h", Data: adapterHeader(project), Draft: true},
+		{Name: "harness.c", Data: harnessSource(s, n)},
+		{Name: "harness.h", Data: harnessHeader(s, n)},
+		{Name: "protocol.c", Data: protocolSource},
+		{Name: "protocol.h", Data: protocolHeader},
+		{Name: "services.h", Data: servicesHeader(s, n)},
+	}
+}
+
+// A listing is a source file being written.
+type listing struct{ bytes.Buffer }
+
+func (l *listing) line(format string, args ...any) {
+	fmt.Fprintf(l, format, args...)
+	l.WriteByte('\n')
+}
