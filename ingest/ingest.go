@@ -59,15 +59,18 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 }
 
 func (l *loader) readDocuments() {
-	var sources []template.Source
+	var entries []formats.Entry
 	for i, documents := range l.Settings.Documents {
-		paths := l.glob(documentsKey(i), documents.Paths)
-		set, err := formats.Read(l.files.as(project.DocumentInput), documents, paths)
-		l.problems.Take(l.Settings.At(documentsKey(i)), err)
+		entries = append(entries, formats.Entry{Settings: documents, Paths: l.glob(documentsKey(i), documents.Paths)})
+	}
+	sets, err := formats.ReadAll(l.files.as(project.DocumentInput), entries)
+	l.problems.Take(l.Settings.At("documents.0"), err)
+	var sources []template.Source
+	for n, set := range sets {
 		l.Skipped = append(l.Skipped, set.Skipped...)
 		l.Notices = append(l.Notices, set.Notices...)
 		for i := range set.Items {
-			s, prose := l.requirement(&set.Items[i], documents)
+			s, prose := l.requirement(&set.Items[i], l.Settings.Documents[n])
 			l.Requirements = append(l.Requirements, s.Requirement)
 			if !prose {
 				sources = append(sources, s)
