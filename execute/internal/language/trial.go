@@ -1,0 +1,233 @@
+package language
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/execute/internal/target"
+	"github.com/dossier/dossier/execute/internal/unit"
+	"github.com/dossier/dossier/internal/record"
+)
+
+// A record keeps this many steps, this many checks of each verdict, and this
+// many bytes of one step.
+const (
+	maxSteps  = 1000
+	maxChecks = 1000
+	maxText   = 2000
+)
+
+// A Trial is one run of one case. Its methods keep to the rule of units and
+// write the record's steps; requests made on Session itself do neither.
+type Trial struct {
+	Sources
+	Context context.Context
+	Session *target.Session
+	// Record starts as the case. A language may narrow its Requirements to those
+	// that applied, and fill in Observations, Signals and NoCredit.
+	Record *record.Record
+	// Unit is the case's, or that of the operation which is running.
+	Unit *unit.Unit
+
+	// Target is the key under [targets] of the session's target.
+	Target string
+	// RealTime asks that simulated time keep pace with the clock.
+	RealTime bool
+	// Reference, if not nil, returns a session with a second target, just reset,
+	// for the case to compare the first with. Against is its key under [targets].
+	Reference func() (*target.Session, error)
+	Against   string
+
+	// Script is the scripts' own state for this trial.
+	Script any
+
+	steps   *[]record.Step
+	noted   int
+	checked map[record.Verdict]int
+}
+
+// SettingUp sends the steps that follow to the record's set-up, or, with false,
+// back to its steps.
+func (t *Trial) SettingUp(yes bool) {
+	if t.steps = &t.Record.Steps; yes {
+		t.steps = &t.Record.Setup
+	}
+}
+
+// Note adds a step to the record.
+func (t *Trial) Note(text string) { t.note(record.Step{Text: text}) }
+
+func (t *Trial) note(step record.Step) {
+	if t.steps == nil {
+		t.SettingUp(false)
+	}
+	if t.noted++; t.noted <= maxSteps || len(step.Steps) > 0 {
+		step.Text = shorten(step.Text)
+		*t.steps = append(*t.steps, step)
+	}
+}
+
+func shorten(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxText], "") + "…"
+}
+
+// Expand adds a step whose own steps are those that do takes. The step's text
+// is what do returns.
+func (t *Trial) Expand(do func() string) {
+	outer := t.steps
+	var step record.Step
+	t.steps = &step.Steps
+	step.Text = do()
+	t.steps = outer
+	t.note(step)
+}
+
+// Check adds a comparison, whose verdict is Passed, Failed or Unknown.
+func (t *Trial) Check(c record.Check) {
+	if t.checked == nil {
+		t.checked = map[record.Verdict]int{}
+	}
+	if t.checked[c.Verdict]++; t.checked[c.Verdict] <= maxChecks {
+		c.Expected, c.Actual = shorten(c.Expected), shorten(c.Actual)
+		t.Record.Checks = append(t.Record.Checks, c)
+	}
+}
+
+// Call calls a service of the target, or an operation that a script defines.
+func (t *Trial) Call(service string, in target.Values) (out target.Values, err error) {
+	operation, owner := t.Scripts.Operation(service), t.Units.OfService(service)
+	if operation != nil {
+		owner = operation.Unit
+	}
+	if err := t.use(service, owner); err != nil {
+		return nil, err
+	}
+	t.Expand(func() string {
+		if operation == nil {
+			out, err = t.Session.Call(service, in)
+			return "call " + service + "(" + in.String() + ")" + outcome(out, err)
+		}
+		caller, before := t.Unit, t.Session.Requests()
+		t.Unit = owner
+		out, err = operation.Run(t, in)
+		t.Unit = caller
+		if err == nil && t.Session.Requests() == before {
+			err = Unknown("the operation " + service + " asked nothing of the target")
+		}
+		return "operation " + service + "(" + in.String() + ")" + outcome(out, err)
+	})
+	return out, err
+}
+
+// Set establishes state.
+func (t *Trial) Set(values target.Values) error {
+	err := t.Session.Set(values)
+	t.Note("set " + values.String() + outcome(nil, err))
+	return err
+}
+
+// Get reads state. The target may leave names out.
+func (t *Trial) Get(names ...string) (target.Values, error) {
+	for _, name := range names {
+		if err := t.Observe(name); err != nil {
+			return nil, err
+		}
+	}
+	values, err := t.Session.Get(names...)
+	t.Note("get " + strings.Join(names, ", ") + outcome(values, err))
+	return values, err
+}
+
+// Observe notes that the case depends on reading a name. That is an error if it
+// is an output service or a channel of a unit out of the case's reach.
+func (t *Trial) Observe(name string) error {
+	if owner := t.Units.OfSignal(name); owner != nil {
+		return t.use(name, owner)
+	}
+	return nil
+}
+
+func (t *Trial) use(service string, owner *unit.Unit) error {
+	switch {
+	case owner == nil && t.Unit == t.Units.Top:
+	case owner == nil:
+		return fmt.Errorf("unit %s uses %s, which belongs to no unit; add it to the services of %[1]s or of a unit below", t.Unit.Name, service)
+	case !t.Unit.Reaches(owner):
+		return fmt.Errorf("unit %s uses %s, which belongs to %s; a unit may use only its own services and those of the units below it", t.Unit.Name, service, owner.Name)
+	case owner.Name != t.Record.Unit:
+		if i, found := slices.BinarySearch(t.Record.Relied, service); !found {
+			t.Record.Relied = slices.Insert(t.Record.Relied, i, service)
+		}
+	}
+	return nil
+}
+
+func outcome(values target.Values, err error) string {
+	if refused, ok := errors.AsType[*target.Refused](err); ok {
+		return " → error: " + refused.Why
+	}
+	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
+		return " → unsupported: " + unsupported.Why
+	}
+	switch {
+	case err != nil:
+		return " → no result"
+	case len(values) > 0:
+		return " → " + values.String()
+	}
+	return ""
+}
+
+// Inconclusive reports whether an error makes a verdict unknown, not error.
+func Inconclusive(err error) bool {
+	_, unknown := errors.AsType[Unknown](err)
+	_, unsupported := errors.AsType[*target.Unsupported](err)
+	return unknown || unsupported
+}
+
+// Conclude gives the record its verdict, from its checks and from the error
+// that ended the case. Only a broken target outweighs a failed check.
+func (t *Trial) Conclude(err error) {
+	r := t.Record
+	if t.noted > maxSteps {
+		r.Steps = append(r.Steps, record.Step{Text: fmt.Sprintf("… of %d steps, the later ones are left out", t.noted)})
+	}
+	if n := t.checked[record.Passed] + t.checked[record.Failed] + t.checked[record.Unknown]; n > len(r.Checks) {
+		r.Steps = append(r.Steps, record.Step{Text: fmt.Sprintf("… of %d checks, %d are shown", n, len(r.Checks))})
+	}
+	failed := slices.IndexFunc(r.Checks, func(c record.Check) bool { return c.Verdict == record.Failed })
+	open := slices.IndexFunc(r.Checks, func(c record.Check) bool { return c.Verdict != record.Passed })
+	_, broken := errors.AsType[*target.Broken](err)
+	switch {
+	case failed >= 0 && !broken:
+		c := r.Checks[failed]
+		r.Verdict, r.Reason = record.Failed, fmt.Sprintf("%s: expected %s, got %s", subject(c), c.Expected, c.Actual)
+		if err != nil {
+			r.Reason += "; then " + err.Error()
+		}
+	case err != nil && !Inconclusive(err):
+		r.Verdict, r.Reason = record.Error, err.Error()
+	case err != nil:
+		r.Verdict, r.Reason = record.Unknown, err.Error()
+	case open >= 0:
+		r.Verdict, r.Reason = record.Unknown, subject(r.Checks[open])+": "+r.Checks[open].Actual
+	case len(r.Checks) == 0:
+		r.Verdict, r.Reason = record.Unknown, "the case checked nothing"
+	default:
+		r.Verdict, r.Reason = record.Passed, ""
+	}
+	r.Reason = shorten(r.Reason)
+}
+
+func subject(c record.Check) string {
+	if c.Requirement == "" {
+		return c.Subject
+	}
+	return c.Requirement + ": " + c.Subject
+}

@@ -1,0 +1,188 @@
+package target
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"github.com/dossier/dossier/execute/internal/process"
+)
+
+// A Launch says how to reach a target: by one of Command, Address and Dial.
+type Launch struct {
+	// Command is started in Dir, and speaks on its standard input and output.
+	Command []string
+	Dir     string
+	// Address is a TCP host and port.
+	Address string
+	// Dial connects to a target inside this program. Closing the connection
+	// must end any Read or Write on it.
+	Dial func(context.Context) (io.ReadWriteCloser, error)
+
+	// Executable is the file whose digest identifies the software under test. If
+	// it is empty, that is the program of Command.
+	Executable string
+	// Timeout bounds the wait for one reply.
+	Timeout time.Duration
+}
+
+// A link carries lines to and from a target.
+type link interface {
+	io.ReadWriter
+	// cut ends the link at once, and any Read or Write on it. It may be called
+	// from any goroutine, and more than once.
+	cut()
+	// fate words why the link gave no more to read.
+	fate() string
+	// close lets the target end by itself, for at most the given time, and says
+	// if it did not end well.
+	close(patience time.Duration) error
+	// errorLog returns what the target wrote to standard error since last asked.
+	errorLog() []string
+}
+
+func (l Launch) open(ctx context.Context) (link, error) {
+	switch {
+	case l.Dial != nil:
+		c, err := l.Dial(ctx)
+		return connection{c}, err
+	case l.Address != "":
+		return dial(ctx, l.Address, l.Timeout)
+	}
+	return startChild(l.Dir, l.Command)
+}
+
+type connection struct{ io.ReadWriteCloser }
+
+// dial keeps trying, since a rig takes a while to come back after a crash.
+func dial(ctx context.Context, address string, timeout time.Duration) (link, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var first error
+	for {
+		c, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if err == nil {
+			return connection{c}, nil
+		}
+		if first == nil {
+			first = err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, first
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+func (c connection) cut()                      { _ = c.Close() }
+func (c connection) fate() string              { return "closed the connection" }
+func (c connection) close(time.Duration) error { c.cut(); return nil }
+func (c connection) errorLog() []string        { return nil }
+
+// A child is a target that runs as a process of ours.
+type child struct {
+	tree    *process.Tree
+	in, out *os.File
+	// The child's standard error is read all the time, lest it fill up. To learn
+	// where one case's lines end, we write mark into the same pipe.
+	errors *os.File
+	mark   []byte
+	logs   chan []string
+}
+
+func startChild(dir string, command []string) (link, error) {
+	stdin, in, err1 := os.Pipe()
+	out, stdout, err2 := os.Pipe()
+	errorsOut, stderr, err3 := os.Pipe()
+	defer stdin.Close()
+	defer stdout.Close()
+	c := &child{in: in, out: out, errors: stderr, mark: []byte(rand.Text() + "\n"), logs: make(chan []string)}
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		c.tree, err = process.Start(dir, command, stdin, stdout, stderr)
+	}
+	if err != nil {
+		for _, f := range []*os.File{in, out, errorsOut, stderr} {
+			_ = f.Close()
+		}
+		return nil, err
+	}
+	go c.readErrors(errorsOut)
+	go func() {
+		// Descendants may hold the output open, which would hide the end.
+		<-c.tree.Ended()
+		c.tree.Kill()
+		_ = out.SetReadDeadline(time.Now().Add(time.Second))
+	}()
+	return c, nil
+}
+
+func (c *child) readErrors(pipe *os.File) {
+	defer close(c.logs)
+	defer pipe.Close()
+	var lines log
+	reader := bufio.NewReaderSize(pipe, 64<<10)
+	for continued := false; ; {
+		line, err := reader.ReadSlice('\n')
+		line, marked := bytes.CutSuffix(line, c.mark)
+		if !continued {
+			lines.add(line)
+		}
+		if marked {
+			c.logs <- lines.take()
+		}
+		if continued = errors.Is(err, bufio.ErrBufferFull); err != nil && !continued {
+			return
+		}
+	}
+}
+
+func (c *child) errorLog() []string {
+	// The line break keeps the mark from straddling the end of a full buffer.
+	if _, err := c.errors.Write(append([]byte{'\n'}, c.mark...)); err != nil {
+		return nil
+	}
+	return <-c.logs
+}
+
+func (c *child) Read(p []byte) (int, error)  { return c.out.Read(p) }
+func (c *child) Write(p []byte) (int, error) { return c.in.Write(p) }
+
+func (c *child) cut() {
+	c.tree.Kill()
+	_ = c.in.Close()
+	_ = c.out.Close()
+}
+
+func (c *child) fate() string {
+	select {
+	case <-c.tree.Ended():
+		return fmt.Sprintf("ended (%s)", c.tree.State())
+	case <-time.After(time.Second):
+		return "closed its standard output"
+	}
+}
+
+func (c *child) close(patience time.Duration) error {
+	defer c.errors.Close()
+	defer c.cut()
+	_ = c.in.Close()
+	go func() { _, _ = io.Copy(io.Discard, c.out) }()
+	select {
+	case <-c.tree.Ended():
+	case <-time.After(patience):
+		return fmt.Errorf("the target did not end within %s of its input being closed, and was killed", patience)
+	}
+	if state := c.tree.State(); !state.Success() {
+		return fmt.Errorf("after its last case the target ended badly (%s)", state)
+	}
+	return nil
+}

@@ -1,0 +1,213 @@
+// Package target speaks the protocol of docs/protocol.md to the software under
+// test: one JSON object a line, one reply to each request.
+//
+// Connect, then Hello, then any requests, then Close. A request fails with
+// *Refused, *Unsupported or *Broken. After *Broken the target is gone, and every
+// further request fails in the same way.
+package target
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// The limits on what a target may send.
+const (
+	// MaxLine is the size in bytes of a reply, and of all the log before it.
+	MaxLine = 16 << 20
+	// MaxDepth is the nesting of objects and arrays.
+	MaxDepth = 64
+)
+
+// pipeRoom is how much can be written without the target reading any of it.
+const pipeRoom = 4096
+
+// Refused is the reply {"error":"why"}.
+type Refused struct{ Request, Why string }
+
+func (e *Refused) Error() string { return "the target refused " + e.Request + ": " + e.Why }
+
+// Unsupported is the reply {"unsupported":"why"}.
+type Unsupported struct{ Request, Why string }
+
+func (e *Unsupported) Error() string {
+	return "the target does not support " + e.Request + ": " + e.Why
+}
+
+// Broken is a target that crashed, hung, flooded its output or talked nonsense.
+type Broken struct{ Why string }
+
+func (e *Broken) Error() string { return e.Why }
+
+// A Session is one conversation with a target, for one goroutine.
+type Session struct {
+	// Name and Version are from the reply to hello, and Offers is all of it.
+	Name, Version string
+	Offers        Values
+
+	link     link
+	reader   *bufio.Reader
+	timeout  time.Duration
+	watchdog *time.Timer
+	overdue  atomic.Bool
+	unwatch  func() bool
+	broken   *Broken
+	log      log
+	long     []byte
+
+	pipelined bool
+	// ahead holds the requests that were sent and whose replies are unread.
+	ahead [][]byte
+	// fresh is set while the last request was a reset that succeeded.
+	fresh    bool
+	requests int
+}
+
+// Connect starts or dials a target. The session ends when ctx does.
+func Connect(ctx context.Context, l Launch) (*Session, error) {
+	link, err := l.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{link: link, reader: bufio.NewReaderSize(link, 64<<10), timeout: l.Timeout, pipelined: l.Address == "" && l.Dial == nil}
+	s.watchdog = time.AfterFunc(time.Hour, func() {
+		s.overdue.Store(true)
+		link.cut()
+	})
+	s.watchdog.Stop()
+	s.unwatch = context.AfterFunc(ctx, link.cut)
+	return s, nil
+}
+
+// Close ends the conversation and whatever processes it started. A child has
+// the given time to end by itself; the error says if it did not end well.
+func (s *Session) Close(patience time.Duration) error {
+	s.unwatch()
+	err := s.link.close(patience)
+	if s.broken != nil {
+		return nil
+	}
+	s.broken = &Broken{"the session is closed"}
+	return err
+}
+
+// Err returns the *Broken that ended the session, or nil.
+func (s *Session) Err() error {
+	if s.broken == nil {
+		return nil
+	}
+	return s.broken
+}
+
+// Requests counts the replies received so far.
+func (s *Session) Requests() int { return s.requests }
+
+// TakeLog returns the target's own output since the last call: standard output
+// first, then standard error.
+func (s *Session) TakeLog() []string { return append(s.log.take(), s.link.errorLog()...) }
+
+// Break gives the target up, for a reply that the protocol does not allow. The
+// words follow "the target ".
+func (s *Session) Break(format string, args ...any) error {
+	if s.broken == nil {
+		s.broken = &Broken{"the target " + fmt.Sprintf(format, args...)}
+		s.link.cut()
+	}
+	return s.broken
+}
+
+// roundTrip sends one request, which ends in a line break, and returns the line
+// of its reply, good until the next request. Messages call the request what.
+func (s *Session) roundTrip(what string, request []byte) ([]byte, error) {
+	s.fresh = false
+	switch {
+	case s.broken != nil:
+		return nil, s.broken
+	case len(s.ahead) == 0:
+		return s.receive(what, request)
+	case !bytes.Equal(s.ahead[0], request):
+		return nil, s.Break("was sent other requests ahead of %s, which is a fault in dossier", what)
+	}
+	s.ahead = s.ahead[1:]
+	return s.receive(what, nil)
+}
+
+// receive writes what is yet unsent, and reads up to the next reply. A failed
+// write goes unreported, as the read that follows tells more.
+func (s *Session) receive(what string, unsent []byte) ([]byte, error) {
+	s.watchdog.Reset(s.timeout)
+	defer s.watchdog.Stop()
+	if len(unsent) > pipeRoom {
+		// The target may write before it has read it all.
+		written := make(chan struct{})
+		go func() {
+			defer close(written)
+			_, _ = s.link.Write(unsent)
+		}()
+		defer func() { <-written }()
+	} else if len(unsent) > 0 {
+		_, _ = s.link.Write(unsent)
+	}
+	for room := MaxLine; ; {
+		line, err := s.readLine(room)
+		if room -= len(line); err == nil && line[0] == '{' && room >= 0 {
+			s.requests++
+			return line, nil
+		}
+		s.log.add(line)
+		switch {
+		case room < 0:
+			return nil, s.Break("flooded its output with more than %d MiB in reply to %s", MaxLine>>20, what)
+		case err != nil && s.overdue.Load():
+			return nil, s.Break("gave no reply to %s within %s", what, s.timeout)
+		case err != nil:
+			return nil, s.Break("%s before it replied to %s", s.link.fate(), what)
+		}
+	}
+}
+
+// readLine stops early at a line that is longer than room.
+func (s *Session) readLine(room int) ([]byte, error) {
+	line, err := s.reader.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return line, err
+	}
+	s.long = append(s.long[:0], line...)
+	for errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= room {
+		line, err = s.reader.ReadSlice('\n')
+		s.long = append(s.long, line...)
+	}
+	return s.long, err
+}
+
+// SendAhead sends requests before their turn, where the target allows it, so
+// that they cost one wait together. The caller then makes the same requests in
+// the same order, or breaks off with Reset.
+func (s *Session) SendAhead(requests ...Request) {
+	if !s.pipelined || s.broken != nil || len(s.ahead) > 0 {
+		return
+	}
+	batch := make([]byte, 0, 512)
+	size := 0
+	for _, r := range requests {
+		if batch = r.appendLine(batch); len(batch) > pipeRoom {
+			break
+		}
+		s.ahead = append(s.ahead, batch[size:])
+		size = len(batch)
+	}
+	s.watchdog.Reset(s.timeout)
+	_, _ = s.link.Write(batch[:size])
+	s.watchdog.Stop()
+}
+
+// Abandoned reports whether requests other than a reset were sent ahead and
+// never made. What they do to the target is no fault of the case.
+func (s *Session) Abandoned() bool {
+	return len(s.ahead) > 0 && !bytes.Equal(s.ahead[0], resetLine)
+}
