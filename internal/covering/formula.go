@@ -1,0 +1,133 @@
+package covering
+
+import "slices"
+
+type operator uint8
+
+const (
+	and operator = iota
+	or
+	not
+	is
+)
+
+// A Formula is a condition on a row. Its zero value is true.
+type Formula struct {
+	operator  operator
+	parameter int
+	values    []int
+	operands  []Formula
+}
+
+// Is holds where the parameter has one of the values.
+func Is(parameter int, values ...int) Formula {
+	return Formula{operator: is, parameter: parameter, values: slices.Clone(values)}
+}
+
+// Not holds where f does not.
+func Not(f Formula) Formula { return Formula{operator: not, operands: []Formula{f}} }
+
+// And holds where all of fs do. And() is true.
+func And(fs ...Formula) Formula { return Formula{operator: and, operands: slices.Clone(fs)} }
+
+// Or holds where any of fs does. Or() is false.
+func Or(fs ...Formula) Formula { return Formula{operator: or, operands: slices.Clone(fs)} }
+
+// Holds evaluates the formula on a complete row.
+func (f Formula) Holds(row []int) bool {
+	switch f.operator {
+	case is:
+		return slices.Contains(f.values, row[f.parameter])
+	case not:
+		return !f.operands[0].Holds(row)
+	}
+	decisive := f.operator == or
+	for i := range f.operands {
+		if f.operands[i].Holds(row) == decisive {
+			return decisive
+		}
+	}
+	return !decisive
+}
+
+func (f Formula) everyTerm(ok func(parameter int, values ...int) bool) bool {
+	if f.operator == is {
+		return ok(f.parameter, f.values...)
+	}
+	return !slices.ContainsFunc(f.operands, func(g Formula) bool { return !g.everyTerm(ok) })
+}
+
+// A node is a formula without negation, in which and and or alternate and no
+// operand is constant.
+type node struct {
+	operator  operator
+	parameter int
+	allows    []bool
+	operands  []node
+}
+
+func (n *node) constant() bool { return n.operator != is && len(n.operands) == 0 }
+
+// normalise returns the node for f, or for its negation.
+func normalise(f Formula, negated bool, sizes []int) node {
+	switch f.operator {
+	case not:
+		return normalise(f.operands[0], !negated, sizes)
+	case is:
+		allows := slices.Repeat([]bool{negated}, sizes[f.parameter])
+		for _, v := range f.values {
+			allows[v] = !negated
+		}
+		switch {
+		case !slices.Contains(allows, false):
+			return node{operator: and}
+		case !slices.Contains(allows, true):
+			return node{operator: or}
+		}
+		return node{operator: is, parameter: f.parameter, allows: allows}
+	}
+	n := node{operator: and}
+	if (f.operator == or) != negated {
+		n.operator = or
+	}
+	for _, operand := range f.operands {
+		switch o := normalise(operand, negated, sizes); {
+		case o.operator == n.operator:
+			n.operands = append(n.operands, o.operands...)
+		case o.constant():
+			return o
+		default:
+			n.operands = append(n.operands, o)
+		}
+	}
+	if len(n.operands) == 1 {
+		return n.operands[0]
+	}
+	return n
+}
+
+func (n *node) holds(row []int) bool {
+	if n.operator == is {
+		return n.allows[row[n.parameter]]
+	}
+	decisive := n.operator == or
+	for i := range n.operands {
+		if o := &n.operands[i]; o.operator == is {
+			if o.allows[row[o.parameter]] == decisive {
+				return decisive
+			}
+		} else if o.holds(row) == decisive {
+			return decisive
+		}
+	}
+	return !decisive
+}
+
+func (n *node) eachTerm(visit func(*node)) {
+	if n.operator == is {
+		visit(n)
+	}
+	for i := range n.operands {
+		n.operands[i].eachTerm(visit)
+	}
+}
