@@ -1,0 +1,217 @@
+package machine
+
+import (
+	"math"
+	"slices"
+)
+
+// A Machine runs a program. For each sample, call Drive, hand the inputs to
+// the target, store its outputs in Registers, and call Observe.
+type Machine struct {
+	Registers []float64
+
+	program  *Program
+	memories []ring
+	// cursors holds, for each table, the point at which it was last read.
+	cursors []int
+	returns []uint16
+	sample  int64
+	priming bool
+}
+
+type ring struct {
+	values []float64
+	oldest int
+	next   float64
+}
+
+// New returns a machine before its first sample.
+func New(p *Program) *Machine {
+	m := &Machine{Registers: slices.Clone(p.Registers), program: p, cursors: make([]int, len(p.Tables))}
+	calls := 0
+	for _, in := range p.Code {
+		if in.Op == Call {
+			calls++
+		}
+	}
+	// Nothing calls itself, so no call can be waiting twice.
+	m.returns = make([]uint16, calls)
+	for _, memory := range p.Memories {
+		m.memories = append(m.memories, ring{values: make([]float64, memory.Samples)})
+	}
+	m.priming = true
+	m.run(p.Observe)
+	m.priming = false
+	return m
+}
+
+// Drive moves to the next sample and computes the target's inputs. It returns
+// false, and computes nothing, when the case is over.
+func (m *Machine) Drive() bool {
+	p := m.program
+	m.Registers[Sample], m.Registers[Now] = float64(m.sample), float64(m.sample*int64(p.Step))
+	if m.sample == 0 {
+		m.run(p.Start)
+	} else {
+		// Transitions see the last sample, and so the past as it was then.
+		m.run(p.Control)
+		if m.Registers[p.Ended] != 0 {
+			return false
+		}
+		for i := range m.memories {
+			r := &m.memories[i]
+			r.values[r.oldest] = r.next
+			if r.oldest++; r.oldest == len(r.values) {
+				r.oldest = 0
+			}
+		}
+	}
+	m.sample++
+	m.run(p.Drive)
+	return true
+}
+
+// Observe computes what depends on the target's outputs.
+func (m *Machine) Observe() { m.run(m.program.Observe) }
+
+// Evaluate returns the result of one operation on constants. For Apply, c is
+// the number of the function.
+func Evaluate(op Op, b, c float64) float64 {
+	in := Instruction{op, 0, 1, 2}
+	if op == Apply {
+		in.C = uint16(c)
+	}
+	m := Machine{Registers: []float64{0, b, c}, program: &Program{Code: []Instruction{in, {Op: Return}}}}
+	m.run(0)
+	return m.Registers[0]
+}
+
+func (m *Machine) run(address uint16) {
+	code, r, waiting := m.program.Code, m.Registers, 0
+	for pc := int(address); ; {
+		in := &code[pc]
+		pc++
+		switch in.Op {
+		case Move:
+			r[in.A] = r[in.B]
+		case Choose:
+			if r[in.B] == 1 {
+				r[in.A] = r[in.C]
+			} else if r[in.B] != 0 {
+				r[in.A] = math.NaN()
+			}
+		case Add:
+			r[in.A] = r[in.B] + r[in.C]
+		case Subtract:
+			r[in.A] = r[in.B] - r[in.C]
+		case Multiply:
+			r[in.A] = r[in.B] * r[in.C]
+		case Divide:
+			r[in.A] = r[in.B] / r[in.C]
+		case Modulo:
+			r[in.A] = modulo(r[in.B], r[in.C])
+		case Power:
+			r[in.A] = math.Pow(r[in.B], r[in.C])
+		case Min:
+			r[in.A] = min(r[in.B], r[in.C])
+		case Max:
+			r[in.A] = max(r[in.B], r[in.C])
+		case Less:
+			r[in.A] = truth(r[in.B] < r[in.C], r[in.B] >= r[in.C])
+		case LessEqual:
+			r[in.A] = truth(r[in.B] <= r[in.C], r[in.B] > r[in.C])
+		case Equal:
+			r[in.A] = truth(r[in.B] == r[in.C], r[in.B] < r[in.C] || r[in.B] > r[in.C])
+		case And:
+			r[in.A] = truth(r[in.B] == 1 && r[in.C] == 1, r[in.B] == 0 || r[in.C] == 0)
+		case Or:
+			r[in.A] = truth(r[in.B] == 1 || r[in.C] == 1, r[in.B] == 0 && r[in.C] == 0)
+		case Not:
+			r[in.A] = 1 - r[in.B]
+		case Round:
+			r[in.A] = math.Round(r[in.B]) + 0 // adding 0 turns -0 into 0
+		case Apply:
+			r[in.A] = Functions[in.C].Of(r[in.B])
+		case Noise:
+			r[in.A] = noise(uint64(r[in.B]), uint64(r[Sample]))
+		case Look:
+			r[in.A] = m.program.Tables[in.C].at(r[in.B], &m.cursors[in.C])
+		case Recall:
+			memory := &m.memories[in.B]
+			r[in.A] = memory.values[memory.oldest]
+		case Remember:
+			memory := &m.memories[in.A]
+			memory.next = r[in.B]
+			if m.priming && m.program.Memories[in.A].Primed {
+				for i := range memory.values {
+					memory.values[i] = memory.next
+				}
+			}
+		case Jump:
+			pc = int(in.A)
+		case JumpUnless:
+			if r[in.B] != 1 {
+				pc = int(in.A)
+			}
+		case JumpIfOther:
+			if r[in.B] != r[in.C] {
+				pc = int(in.A)
+			}
+		case Call:
+			m.returns[waiting] = uint16(pc)
+			waiting, pc = waiting+1, int(in.A)
+		case Return:
+			if waiting == 0 {
+				return
+			}
+			waiting--
+			pc = int(m.returns[waiting])
+		}
+	}
+}
+
+func truth(yes, no bool) float64 {
+	switch {
+	case yes:
+		return 1
+	case no:
+		return 0
+	}
+	return math.NaN()
+}
+
+func modulo(x, y float64) float64 {
+	// Times are whole numbers, for which the processor is much the faster.
+	if i, j := int64(x), int64(y); x >= 0 && j > 0 && x < 1<<62 && float64(i) == x && float64(j) == y {
+		return float64(i % j)
+	}
+	rest := math.Mod(x, y)
+	if rest != 0 && rest < 0 != (y < 0) {
+		rest += y
+	}
+	return rest
+}
+
+// noise is SplitMix64 read at a position, so that a sample's noise does not
+// depend on the way by which the case came to it.
+func noise(seed, sample uint64) float64 {
+	z := seed*0xD1342543DE82EF95 + (sample+1)*0x9E3779B97F4A7C15
+	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
+	z = (z ^ z>>27) * 0x94D049BB133111EB
+	return float64(int64(z^z>>31)>>11) / (1 << 52)
+}
+
+func (t *Table) at(time float64, cursor *int) float64 {
+	i := *cursor
+	if time < t.Times[i] {
+		i = 0
+	}
+	for i+1 < len(t.Times) && t.Times[i+1] <= time {
+		i++
+	}
+	*cursor = i
+	if !t.Linear || i+1 == len(t.Times) || time <= t.Times[i] {
+		return t.Values[i]
+	}
+	return t.Values[i] + (t.Values[i+1]-t.Values[i])*(time-t.Times[i])/(t.Times[i+1]-t.Times[i])
+}
