@@ -1,0 +1,101 @@
+package workbook
+
+import (
+	"github.com/dossier/dossier/evidence/internal/report"
+)
+
+// proseWidths are the columns of a sheet of paragraphs, figures and short tables.
+var proseWidths = []int{52, 16, 16, 28, 28}
+
+func (s *sheet) block(block report.Block) {
+	switch b := block.(type) {
+	case report.Heading:
+		s.anchor(b.Anchor, place{s, s.row + 1})
+		s.across(report.Plain(b.Text), style{role: titleRole, size: 11})
+		return
+	case report.Paragraph:
+		text := b.Text
+		if b.Tone != report.NoTone {
+			text = append(report.Plain(b.Tone.Symbol()+" "), text...)
+		}
+		s.across(text, style{role: proseRole, tone: b.Tone})
+	case report.Facts:
+		for _, fact := range b {
+			s.merged([]any{s.cell(0, report.Plain(fact.Name), style{role: nameRole})}, fact.Value, style{})
+		}
+	case report.Tiles:
+		for _, tile := range b {
+			s.write([]any{s.cell(0, report.Link(tile.Label, tile.Link), style{}), s.cell(1, report.Count(tile.Count), style{bold: true, tone: tile.Tone})}, 0)
+		}
+	case report.Figures:
+		first := s.row + 2
+		s.short(&report.Table{
+			Columns: report.Columns("Figure", "Reached", "Of", "Share"),
+			Rows: report.Each(b, func(f report.Figure) report.Row {
+				return report.Cells(report.Link(f.Label, f.Link), report.Count(f.Share.Part), report.Count(f.Share.Whole), f.Share)
+			}),
+		})
+		if len(b) > 0 {
+			s.bars(3, first, s.row)
+		}
+	case *report.Table:
+		s.short(b.In(report.Workbook))
+	}
+	s.write(nil, 8)
+}
+
+// title writes the heading of a section, with the document's markings.
+func (s *sheet) title(heading string) {
+	if s.cover.Marking != "" {
+		heading += "  ·  " + s.cover.Marking
+	}
+	if s.cover.Unsigned {
+		heading += "  ·  " + report.UnsignedMark
+	}
+	s.across(report.Plain(heading), style{role: titleRole, size: 13})
+}
+
+// across writes text over all the columns.
+func (s *sheet) across(text report.Text, look style) { s.merged(nil, text, look) }
+
+// merged writes a row whose last value takes all the remaining columns. No
+// spreadsheet fits the height of such a row by itself.
+func (s *sheet) merged(before []any, value report.Cell, look style) {
+	first, last, width := len(before), len(before), 0
+	for ; last < len(s.widths) && width < 120; last++ {
+		width += s.widths[last]
+	}
+	width = int(float64(width) * fontSize / look.points())
+	for _, piece := range split(value.Spans(), width) {
+		var content report.Cell = piece
+		if status, ok := value.(report.Status); ok {
+			content = status
+		}
+		cells := append(before[:first:first], s.cell(first, content, look))
+		for len(cells) < last {
+			cells = append(cells, s.cell(0, report.Text(nil), look))
+		}
+		s.write(cells, float64(height(piece.String(), width))*look.points()*1.3+look.points()*0.5)
+		if s.err == nil && last > first+1 {
+			s.check(s.stream.MergeCell(cellName(first+1, s.row), cellName(last, s.row)))
+		}
+	}
+}
+
+// short writes a table among other blocks.
+func (s *sheet) short(table *report.Table) {
+	sample := table.Sample()
+	if len(sample) == 0 {
+		s.across(report.Plain(table.Empty), style{role: noteRole})
+		return
+	}
+	if table.Note != "" {
+		s.across(report.Plain(table.Note), style{role: noteRole})
+	}
+	s.header(table, sample, false)
+	for row := range table.Rows {
+		for _, each := range continued(row, table.Columns, s.widths) {
+			s.data(each)
+		}
+	}
+}
