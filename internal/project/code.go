@@ -5,17 +5,25 @@ import "github.com/dossier/dossier/internal/diag"
 // Code is what the files of [code] hold.
 type Code struct {
 	// Functions are those of the sources and Tests those of the tests, tagged or
-	// not, by file and line.
+	// not, by file and line. Untagged set-up and support code is not a test.
 	Functions, Tests []*Function
 }
 
 // A Function is a function of the user's code, with the tags that belong to it.
 type Function struct {
+	// Name has its class, package or suite before it, as the language writes it:
+	// "Queue::push", "Queue.push". Overloads share one.
 	Name string `json:"name"`
 	diag.Position
 	EndLine int   `json:"end_line"`
 	Tags    []Tag `json:"tags,omitempty"`
+	// FileLevel marks the entry, named FileLevelName, for those tags of a file
+	// that belong to no function, such as one on a table or a macro.
+	FileLevel bool `json:"file_level,omitempty"`
 }
+
+// FileLevelName is the name of a file-level entry.
+const FileLevelName = "(file)"
 
 // Subject names the function in findings and matrices.
 func (f *Function) Subject() string { return f.File + ":" + f.Name }

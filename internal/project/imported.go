@@ -6,6 +6,8 @@ import "github.com/dossier/dossier/internal/diag"
 type Imported struct {
 	// Results has one entry for each test case of the JUnit files.
 	Results []*Result
+	// Structural has one entry for each tool that wrote coverage files.
+	Structural []*Structural
 }
 
 // An Outcome is what a test runner reported of a case.
