@@ -1,0 +1,187 @@
+package code
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A role is the kind of file that a tag is meant for.
+type role byte
+
+const (
+	either role = iota // the peers' tags do not say
+	implements
+	verifies
+)
+
+// A tag is one requirement ID in a comment.
+type tag struct {
+	id           string
+	offset, line int32
+	role         role
+	// scope is StrictDoc's: "file", "range_start", "range_end" or another.
+	scope string
+}
+
+// A tagReader finds the tags of a file's comments.
+type tagReader struct {
+	tags []tag
+	// malformed is told of what looks like a tag and is none.
+	malformed func(line int32, message, remedy string)
+
+	text    string // the comment
+	comment comment
+	counted int // the offset in text of which comment.line is the line
+}
+
+// openFastTrace matches [impl->dsn~name~1], also with a name of its own before
+// the arrow and with needs after the revision.
+var openFastTrace = regexp.MustCompile(`^\[\s*[a-zA-Z]+(?:~[\w.-]*~\d+)?\s*->\s*[a-zA-Z]+~([\pL\w.-]+)~\d+\s*(?:>>[\w\s,]*)?\]`)
+
+func (r *tagReader) read(file string, c comment) {
+	r.text, r.comment, r.counted = file[c.start:c.end], c, 0
+	for i := 0; i < len(r.text); i++ {
+		switch r.text[i] {
+		case '@':
+			if i == 0 || !isWordByte[r.text[i-1]] {
+				r.command(i)
+			}
+		case '[':
+			if near := r.text[i:min(len(r.text), i+400)]; strings.IndexByte(near, '~') > 0 {
+				if match := openFastTrace.FindStringSubmatch(near); match != nil {
+					r.add(match[1], i, either, "")
+				}
+			}
+		case ':':
+			if strings.HasSuffix(r.text[:i], "lobster-trace") {
+				r.list("lobster-trace:", i+1, either, true)
+			}
+		}
+	}
+}
+
+func (r *tagReader) lineAt(i int) int32 {
+	if i < r.counted {
+		return r.comment.line - int32(strings.Count(r.text[i:r.counted], "\n"))
+	}
+	r.comment.line += int32(strings.Count(r.text[r.counted:i], "\n"))
+	r.counted = i
+	return r.comment.line
+}
+
+func (r *tagReader) add(id string, at int, role role, scope string) {
+	// A copy, so that the tag does not keep the whole file in memory.
+	r.tags = append(r.tags, tag{strings.Clone(id), r.comment.start + int32(at), r.lineAt(at), role, scope})
+}
+
+func (r *tagReader) command(at int) {
+	end := at + 1
+	for end < len(r.text) && isWordByte[r.text[end]] {
+		end++
+	}
+	switch name := strings.ToLower(r.text[at:end]); name {
+	case "@implements":
+		r.list(name, end, implements, false)
+	case "@verifies":
+		r.list(name, end, verifies, false)
+	case "@llr":
+		r.list(name, end, either, false)
+	case "@relation":
+		r.relation(end)
+	case "@implement", "@implemented", "@impl", "@implments", "@verify", "@verified", "@verifys", "@verfies":
+		if id, _ := r.wordAt(r.skip(end, " \t:")); strings.ContainsAny(id, "0123456789") {
+			r.malformed(r.lineAt(at), name+" is not a tag, so "+id+" is not linked", "write @implements in sources and @verifies in tests")
+		}
+	}
+}
+
+func (r *tagReader) skip(i int, set string) int {
+	return len(r.text) - len(strings.TrimLeft(r.text[i:], set))
+}
+
+// margin is what may stand between the words of a list that runs over lines.
+const margin = " \t\n*/!#-\\"
+
+// wordAt returns the ID-like word at i, without the full stop of a sentence.
+func (r *tagReader) wordAt(i int) (string, int) {
+	end := i
+	for end < len(r.text) && (isWordByte[r.text[end]] || r.text[end] == '-' || r.text[end] == '.') {
+		end++
+	}
+	return strings.TrimRight(r.text[i:end], ".-"), end
+}
+
+// looksLikeID tells an ID from a word of prose. IDs of other tools need not
+// hold a digit.
+func looksLikeID(s string) bool {
+	return strings.ContainsAny(s, "0123456789_.") || len(s) > 1 && s == strings.ToUpper(s) || strings.Contains(s, "-") && s != strings.ToLower(s)
+}
+
+// list reads IDs up to the first word of prose. After a comma it goes on into
+// the next line.
+func (r *tagReader) list(keyword string, i int, role role, anyWord bool) {
+	id, end := r.wordAt(r.skip(i, " \t:({["))
+	if id == "" || !anyWord && !looksLikeID(id) {
+		r.malformed(r.lineAt(i), keyword+" is not followed by a requirement's ID", "write the IDs on the same line, as in "+keyword+" LLR-1, LLR-2")
+		return
+	}
+	for {
+		r.add(id, i, role, "")
+		i = r.skip(end, " \t")
+		separated := i < len(r.text) && strings.IndexByte(",;&", r.text[i]) >= 0
+		if separated {
+			i = r.skip(i+1, margin)
+		}
+		if strings.HasPrefix(r.text[i:], "and ") {
+			i, separated = r.skip(i+3, " \t"), true
+		}
+		next, nextEnd := r.wordAt(i)
+		sameSeries := next != "" && next[0] == id[0] && strings.ContainsAny(next, "0123456789")
+		if !sameSeries && !(separated && looksLikeID(next) && next != "e.g" && next != "i.e") {
+			r.warnOfRest(keyword, id, i)
+			return
+		}
+		id, end = next, nextEnd
+	}
+}
+
+// warnOfRest speaks up where a list goes on in a way that is not read, as in
+// "LLR-1 to LLR-5" or "LLR-1 (in part), LLR-2".
+func (r *tagReader) warnOfRest(keyword, last string, i int) {
+	series := strings.TrimRight(last, "0123456789")
+	rest, _, _ := strings.Cut(r.text[i:min(len(r.text), i+200)], "\n")
+	rest, _, _ = strings.Cut(rest, "@")
+	if at := strings.Index(rest, series); series != last && len(series) > 1 && at >= 0 {
+		if id, _ := r.wordAt(i + at); len(id) > len(series) && isDigit(id[len(series)]) {
+			r.malformed(r.lineAt(i), id+" stands after the end of the list of "+keyword+", so it is not linked", "list every ID, with only commas between them")
+		}
+	}
+}
+
+// relation reads StrictDoc's @relation(ID, ID, scope=function, role=…).
+func (r *tagReader) relation(at int) {
+	open := r.skip(at, " \t")
+	if open == len(r.text) || r.text[open] != '(' && r.text[open] != '{' {
+		return
+	}
+	var ids []string
+	scope := ""
+	if n := strings.IndexAny(r.text[open+1:], ")}@"); n >= 0 && r.text[open+1+n] != '@' {
+		for argument := range strings.SplitSeq(r.text[open+1:open+1+n], ",") {
+			key, value, named := strings.Cut(strings.Trim(argument, margin), "=")
+			if !named && key != "" {
+				ids = append(ids, key)
+			} else if strings.TrimSpace(key) == "scope" {
+				scope = strings.TrimSpace(value)
+			}
+		}
+	}
+	if len(ids) == 0 {
+		r.malformed(r.lineAt(at), "@relation names no requirement, or is not closed", "write @relation(LLR-1, scope=function)")
+	}
+	for _, id := range ids {
+		if id != "skip" {
+			r.add(id, at, either, scope)
+		}
+	}
+}
