@@ -1,6 +1,9 @@
 package covering
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 type operator uint8
 
@@ -130,4 +133,34 @@ func (n *node) eachTerm(visit func(*node)) {
 	for i := range n.operands {
 		n.operands[i].eachTerm(visit)
 	}
+}
+
+// A Notation spells formulas in some language.
+type Notation struct {
+	And, Or string
+	// Term spells that a parameter has one of the marked values: some, not all.
+	Term func(parameter int, allows []bool) string
+}
+
+// Spell writes a formula without negations, with parentheses wherever And and
+// Or meet. For one that reduces to a constant it returns "" and that constant.
+func (n Notation) Spell(f Formula, sizes []int) (text string, constant bool) {
+	root := normalise(f, false, sizes)
+	return n.spell(&root), root.operator == and
+}
+
+func (n Notation) spell(f *node) string {
+	if f.operator == is {
+		return n.Term(f.parameter, f.allows)
+	}
+	texts := make([]string, len(f.operands))
+	for i := range f.operands {
+		if texts[i] = n.spell(&f.operands[i]); f.operands[i].operator != is {
+			texts[i] = "(" + texts[i] + ")"
+		}
+	}
+	if f.operator == and {
+		return strings.Join(texts, n.And)
+	}
+	return strings.Join(texts, n.Or)
 }
