@@ -45,6 +45,9 @@ type Model struct {
 	Behaviours []*spec.Behaviour `json:"-"`
 
 	constraints []*spec.Constraint
+	written     map[*spec.Behaviour]*project.Requirement
+	byVariable  map[*spec.Variable]*Parameter
+	space       *space
 }
 
 // A Parameter is one dimension of a model.
@@ -60,6 +63,8 @@ type Parameter struct {
 	Values       []TestValue `json:"values"`
 
 	Variable *spec.Variable `json:"-"`
+
+	index map[spec.Value]int
 }
 
 // A TestValue is a value that cases give to a parameter.
@@ -112,6 +117,8 @@ type Case struct {
 	// Overlap is set where several requirements of an "Overlap: any" service
 	// apply. The response of any one is right, and the case earns no coverage.
 	Overlap bool
+
+	row []int
 }
 
 // An Effect is the plan for showing that a condition matters by itself.

@@ -1,0 +1,174 @@
+package ism
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/spec"
+	"github.com/dossier/dossier/ism/internal/solver"
+)
+
+// Options steers Derive. The zero value follows the project's settings.
+type Options struct {
+	// Strength, if not 0, replaces the strength of the settings.
+	Strength int
+	Effort   covering.Effort
+	// Monitored, if set, picks the requirements that monitors check. They are
+	// modelled and checked against the others, but get no cases.
+	Monitored func(*spec.Behaviour) bool
+	// Progress, if set, is told of each model that is done.
+	Progress func(done, total int)
+}
+
+// Derive builds the models, checks the requirements against each other, and
+// designs the cases.
+func Derive(ctx context.Context, p *project.Project, o Options) (*Design, error) {
+	o.Strength = cmp.Or(o.Strength, p.Settings.Tests.Strength)
+	design := &Design{Models: Models(p)}
+	joint, home := acrossSections(design.Models)
+	interactions := indexConstraints(p.Spec.Constraints)
+	models := slices.Concat(design.Models, joint)
+	designers := make([]*designer, len(models))
+	var mu sync.Mutex
+	done := 0
+	err := inParallel(len(models), func(i int) error {
+		d := &designer{Model: models[i], ctx: ctx, options: o, known: map[string]*Case{}}
+		if designers[i] = d; i < len(design.Models) {
+			d.design()
+		} else {
+			d.fill(interactions)
+			d.checkConflicts(func(a, b *spec.Behaviour) bool { return home[a] != home[b] })
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; o.Progress != nil {
+			o.Progress(done, len(models))
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	var problems diag.List
+	for _, d := range designers {
+		if d.err != nil {
+			problems.Add(d.position(), "the model "+d.Name+" is too large: "+d.err.Error(), "lower the strength, or split its requirements")
+		}
+		design.Cases = append(design.Cases, d.cases...)
+		design.Effects = append(design.Effects, d.effects...)
+		design.Regions = append(design.Regions, d.regions...)
+		design.Notices = append(design.Notices, d.notices...)
+	}
+	return design, problems.Err()
+}
+
+func inParallel(n int, job func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { return job(i) })
+	}
+	return group.Wait()
+}
+
+func (m *Model) position() diag.Position {
+	if m.Service != nil {
+		return m.Service.Position
+	}
+	return m.Behaviours[0].Position
+}
+
+// A designer works on one model. After an error it finds nothing more, and its
+// results are void.
+type designer struct {
+	*Model
+	ctx     context.Context
+	options Options
+	err     error
+
+	// tested are the requirements that generated cases verify.
+	tested []*spec.Behaviour
+	// creditable holds for the rows that make a case which can earn coverage.
+	creditable *solver.Formula
+	// demands holds, for each distinct action, where it is due.
+	demands map[string]*solver.Formula
+	actions []string
+
+	cases   []*Case
+	known   map[string]*Case
+	effects []Effect
+	regions []Region
+	notices []project.Notice
+}
+
+func (d *designer) find(f *solver.Formula, choices ...[]solver.Set) (row []int) {
+	if d.err = cmp.Or(d.err, d.ctx.Err()); d.err == nil {
+		row, d.err = d.space.find(f, choices...)
+	}
+	return row
+}
+
+func (d *designer) design() {
+	d.checkReachable()
+	d.checkSpecified()
+	conflicts := d.checkConflicts(func(_, _ *spec.Behaviour) bool { return true })
+
+	d.chooseTested()
+	// The pairs have the least freedom, so the arrays are built around them.
+	for _, b := range d.tested {
+		for _, c := range b.Numbered() {
+			d.effects = append(d.effects, d.effect(b, c))
+		}
+	}
+	for _, b := range d.tested {
+		d.coverRegion(b)
+	}
+	for _, b := range d.tested {
+		for _, c := range b.Numbered() {
+			d.coverBoundaries(b, c)
+		}
+	}
+	// No software passes where its requirements conflict: say so with a case,
+	// rather than let both look verified.
+	for _, row := range conflicts {
+		d.add(row, "an input for which requirements conflict")
+	}
+	d.coverOverlaps()
+	slices.SortFunc(d.cases, func(a, b *Case) int { return cmp.Compare(a.ID, b.ID) })
+	for _, b := range d.tested {
+		if cases := d.inRegion(b); len(cases) > 0 {
+			d.regions = append(d.regions, Region{Requirement: b.Requirement, Strength: d.options.Strength, Cases: cases})
+		}
+	}
+}
+
+func (d *designer) chooseTested() {
+	var tested, all []*solver.Formula
+	d.demands = map[string]*solver.Formula{}
+	for _, b := range d.Behaviours {
+		applies := d.space.applies(b)
+		all = append(all, applies)
+		if d.written[b].Verification != project.ByTest || d.options.Monitored != nil && d.options.Monitored(b) {
+			continue
+		}
+		d.tested, tested = append(d.tested, b), append(tested, applies)
+		for _, a := range b.Actions {
+			key := demand(a, nil)
+			if d.demands[key] == nil {
+				d.demands[key], d.actions = solver.False, append(d.actions, key)
+			}
+			d.demands[key] = solver.Or(d.demands[key], applies)
+		}
+	}
+	if d.creditable = solver.Or(tested...); d.overlapsFreely() {
+		d.creditable = solver.And(d.creditable, solver.AtMostOne(all...))
+	}
+}

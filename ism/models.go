@@ -1,0 +1,302 @@
+package ism
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// Models returns the input space models of a project in order of writing: one
+// for each service, and one for the operational requirements of each section.
+func Models(p *project.Project) []*Model {
+	models := outline(p)
+	interactions := indexConstraints(p.Spec.Constraints)
+	_ = inParallel(len(models), func(i int) error {
+		models[i].fill(interactions)
+		return nil
+	})
+	return models
+}
+
+// outline groups the behaviours into named models.
+func outline(p *project.Project) []*Model {
+	var models []*Model
+	byService, bySection := map[*spec.Service]*Model{}, map[string]*Model{}
+	sectionOf := map[string][]string{}
+	for _, r := range p.Requirements {
+		if r.Template == project.ServiceInterface {
+			sectionOf[r.ID] = r.Section
+		}
+		b := r.Behaviour
+		if b == nil {
+			continue
+		}
+		section := strings.Join(append([]string{r.File}, r.Section...), "\x00")
+		m := byService[b.Service]
+		if b.Service == nil {
+			m = bySection[section]
+		}
+		if m == nil {
+			m = &Model{Service: b.Service, Section: append([]string{}, r.Section...), written: map[*spec.Behaviour]*project.Requirement{}}
+			if models = append(models, m); b.Service != nil {
+				byService[b.Service] = m
+			} else {
+				bySection[section] = m
+			}
+		}
+		m.Behaviours, m.written[b] = append(m.Behaviours, b), r
+	}
+	for _, s := range p.Spec.Services {
+		if byService[s] == nil {
+			models = append(models, &Model{Service: s, Section: append([]string{}, sectionOf[s.Requirement]...)})
+		}
+	}
+	nameModels(models)
+	return models
+}
+
+// nameModels calls each model by its service or its heading, with as much of
+// the way to that heading as it takes to tell it from the others.
+func nameModels(models []*Model) {
+	for depth, clash := 1, models; len(clash) > 0; depth++ {
+		for _, m := range clash {
+			m.Name = m.label(depth)
+		}
+		uses := map[string]int{}
+		for _, m := range models {
+			uses[m.Name]++
+		}
+		clash = slices.DeleteFunc(slices.Clone(clash), func(m *Model) bool {
+			return uses[m.Name] == 1 || m.Service != nil || depth > len(m.Section)+1
+		})
+	}
+}
+
+func (m *Model) label(depth int) string {
+	if m.Service != nil {
+		return m.Service.Name
+	}
+	file := m.Behaviours[0].Position.File
+	if len(m.Section) == 0 && depth == 1 {
+		return strings.TrimSuffix(path.Base(file), path.Ext(file))
+	}
+	way := append([]string{file}, m.Section...)
+	return strings.Join(way[max(0, len(way)-depth):], " / ")
+}
+
+// A constraintIndex finds the data interactions that name a variable.
+type constraintIndex struct {
+	naming map[*spec.Variable][]*spec.Constraint
+	// specific holds the requirements that a service reads in its own way.
+	specific map[*spec.Service][]string
+}
+
+func indexConstraints(all []*spec.Constraint) constraintIndex {
+	x := constraintIndex{map[*spec.Variable][]*spec.Constraint{}, map[*spec.Service][]string{}}
+	for _, c := range all {
+		for _, v := range variablesOf(c.Numbered()) {
+			x.naming[v] = append(x.naming[v], c)
+		}
+		if c.Service != nil {
+			x.specific[c.Service] = append(x.specific[c.Service], c.Requirement)
+		}
+	}
+	return x
+}
+
+func variablesOf(conditions []*spec.Condition) []*spec.Variable {
+	return (&spec.Condition{Relation: spec.AnyOf, Members: conditions}).Variables()
+}
+
+// fill is Algorithm 1: it applies the mapping rules to each condition. It then
+// adds what the paper leaves to the tester: the other inputs, and the parameters
+// that data interactions tie to these.
+func (m *Model) fill(interactions constraintIndex) {
+	m.Requirements, m.Constraints, m.Parameters = []string{}, []string{}, []*Parameter{}
+	m.byVariable = map[*spec.Variable]*Parameter{}
+	for _, b := range m.Behaviours {
+		m.Requirements = append(m.Requirements, b.Requirement)
+		for _, c := range b.Numbered() {
+			for _, v := range c.Variables() {
+				p := m.parameter(v)
+				p.Requirements, p.Conditions = append(p.Requirements, b.Requirement), append(p.Conditions, c.ID)
+			}
+			m.byVariable[c.Subject].apply(c, c.ID)
+		}
+	}
+	for _, v := range m.otherInputs() {
+		m.parameter(v)
+	}
+	m.constrain(interactions)
+	for _, p := range m.Parameters {
+		if len(p.Values) == 0 {
+			p.addTypeValues()
+		}
+	}
+	for _, c := range m.conditions() {
+		m.byVariable[c.Subject].addNeighbours(c, m.byVariable)
+	}
+	m.space = newSpace(m)
+	m.addWitnesses()
+	m.describe()
+}
+
+func (m *Model) parameter(v *spec.Variable) *Parameter {
+	if m.byVariable[v] == nil {
+		m.byVariable[v] = newParameter(v)
+		m.Parameters = append(m.Parameters, m.byVariable[v])
+	}
+	return m.byVariable[v]
+}
+
+// conditions lists the numbered conditions of the model's requirements.
+func (m *Model) conditions() []*spec.Condition {
+	var all []*spec.Condition
+	for _, b := range m.Behaviours {
+		all = append(all, b.Numbered()...)
+	}
+	return all
+}
+
+// otherInputs lists the service's inputs, and the state that actions read where
+// expected values say how to vary it. Other such state is read, not set.
+func (m *Model) otherInputs() []*spec.Variable {
+	var all []*spec.Variable
+	if m.Service != nil {
+		for _, p := range m.Service.Parameters {
+			if p.In {
+				all = append(all, p.Variables...)
+			}
+		}
+	}
+	return append(all, slices.DeleteFunc(m.operands(), func(v *spec.Variable) bool { return len(v.Expected) == 0 })...)
+}
+
+// operands lists what the actions' expressions read.
+func (m *Model) operands() []*spec.Variable {
+	var all []*spec.Variable
+	for _, b := range m.Behaviours {
+		for _, a := range b.Actions {
+			if a.Target != nil {
+				all = append(all, a.Value.Variables()...)
+			}
+		}
+	}
+	return all
+}
+
+// constrain takes in every data interaction that names a parameter of the
+// model, with its other parameters, until no more do.
+func (m *Model) constrain(interactions constraintIndex) {
+	own := len(m.Parameters)
+	for i := 0; i < len(m.Parameters); i++ {
+		for _, c := range interactions.naming[m.Parameters[i].Variable] {
+			replaced := c.Service == nil && slices.Contains(interactions.specific[m.Service], c.Requirement)
+			if replaced || c.Service != nil && c.Service != m.Service || slices.Contains(m.constraints, c) {
+				continue
+			}
+			m.constraints = append(m.constraints, c)
+			for _, v := range variablesOf(c.Numbered()) {
+				p := m.parameter(v)
+				p.Requirements = append(p.Requirements, c.Requirement)
+			}
+		}
+	}
+	slices.SortStableFunc(m.constraints, func(a, b *spec.Constraint) int { return a.Position.Compare(b.Position) })
+	for _, c := range m.constraints {
+		for _, condition := range c.Numbered() {
+			if p := m.byVariable[condition.Subject]; slices.Contains(m.Parameters[own:], p) {
+				p.apply(condition, c.Requirement)
+			}
+		}
+	}
+}
+
+// describe completes what the model shows: names, order, and for each value the
+// conditions that it satisfies.
+func (m *Model) describe() {
+	for _, c := range m.constraints {
+		m.Constraints = append(m.Constraints, formulate(c.If, " && ")+" => "+formulate(c.Then, " && "))
+	}
+	uses := map[string]int{}
+	for _, p := range m.Parameters {
+		uses[strings.ToLower(p.Name)]++
+		p.sortValues()
+	}
+	for _, c := range m.conditions() {
+		for _, v := range c.Variables() {
+			p := m.byVariable[v]
+			for i := range p.Values {
+				if m.satisfiable(c, spec.Assignment{v: p.Values[i].Value}) {
+					p.Values[i].Satisfies = append(p.Values[i].Satisfies, c.ID)
+				}
+			}
+		}
+	}
+	for _, p := range m.Parameters {
+		if uses[strings.ToLower(p.Name)] > 1 && p.Abstraction == Object {
+			p.Name = fmt.Sprintf("%s (%s)", p.Name, p.Variable.State)
+		}
+		p.Requirements, p.Conditions = sortedSet(p.Requirements), sortedSet(p.Conditions)
+		for i := range p.Values {
+			p.Values[i].Satisfies = sortedSet(p.Values[i].Satisfies)
+		}
+	}
+	m.Requirements = sortedSet(m.Requirements)
+}
+
+// satisfiable reports whether test values of the condition's other parameters
+// can make it hold.
+func (m *Model) satisfiable(c *spec.Condition, values spec.Assignment) bool {
+	for _, v := range c.Variables() {
+		if values[v].Known() {
+			continue
+		}
+		defer delete(values, v)
+		return slices.ContainsFunc(m.byVariable[v].Values, func(t TestValue) bool {
+			values[v] = t.Value
+			return !t.Invalid && m.satisfiable(c, values)
+		})
+	}
+	return c.Holds(values.Lookup)
+}
+
+var symbols = map[spec.Relation]string{
+	spec.Equal: "=", spec.NotEqual: "!=", spec.Less: "<", spec.LessOrEqual: "<=", spec.Greater: ">", spec.GreaterOrEqual: ">=",
+}
+
+// formulate writes conditions in the paper's notation for constraints.
+func formulate(conditions []*spec.Condition, joint string) string {
+	parts := make([]string, len(conditions))
+	for i, c := range conditions {
+		if c.Relation == spec.AnyOf {
+			parts[i] = "(" + formulate(c.Members, " || ") + ")"
+			continue
+		}
+		subject := c.Subject.Name
+		if c.OfLength {
+			subject = "length(" + subject + ")"
+		}
+		switch {
+		case c.Subject.Role != spec.Data:
+			parts[i] = c.Text
+		case len(c.Operands) == 0:
+			parts[i] = fmt.Sprintf("%s %s range", subject, c.Relation)
+		case len(c.Operands) == 2:
+			parts[i] = fmt.Sprintf("%s %s [%s, %s]", subject, c.Relation, c.Operands[0], c.Operands[1])
+		default:
+			parts[i] = fmt.Sprintf("%s %s %s", subject, symbols[c.Relation], c.Operands[0])
+		}
+	}
+	return strings.Join(parts, joint)
+}
+
+// sortedSet sorts IDs, drops repeats and never gives nil.
+func sortedSet(ids []string) []string {
+	slices.Sort(ids)
+	return append([]string{}, slices.Compact(ids)...)
+}
