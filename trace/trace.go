@@ -1,0 +1,211 @@
+// Package trace links a project's items into one graph, from system requirement
+// down to test result.
+//
+// Call Build. It judges nothing: a link to an ID that does not exist is kept in
+// Graph.Dangling, and a loop of parents stays a loop.
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+)
+
+// A Graph is the trace of one state of a project.
+type Graph struct {
+	// Requirements are in order of writing.
+	Requirements []*Node
+	// Levels are those that have requirements, from the top down.
+	Levels []project.Level
+	// Functions are all those of the source code, tagged or not.
+	Functions []*project.Function
+	// Tests holds dossier's own cases, then the imported results, then the test
+	// functions of which no result is known.
+	Tests    []*Test
+	Dangling []Link
+
+	byID map[string]*Node
+}
+
+// A Node is a requirement with its links.
+type Node struct {
+	*project.Requirement
+	// Up holds the parents that exist, and Down the children.
+	Up, Down  []*Node
+	Functions []*project.Function
+	Tests     []*Test
+	// Twin is another requirement with the same ID. Links lead to the first.
+	Twin *Node
+}
+
+// The kinds of test that other runners carry out.
+const (
+	Imported     record.Kind = "imported"
+	TestFunction record.Kind = "test function"
+)
+
+// NotRun is the verdict of a test that was skipped or has no result.
+const NotRun record.Verdict = "not run"
+
+// A Test is a test case of any origin, with its result. Its ID is unique.
+type Test struct {
+	record.Case
+	Verdict record.Verdict
+	// Reason says why the verdict is not Passed.
+	Reason string
+	// Record is set for a case of dossier's own that ran, and Result for an
+	// imported one. Functions are the test code behind it.
+	Record    *record.Record
+	Result    *project.Result
+	Functions []*project.Function
+}
+
+// Executed reports whether the software ran and was checked.
+func (t *Test) Executed() bool { return t.Verdict == record.Passed || t.Verdict == record.Failed }
+
+// A Link is a mention of an ID.
+type Link struct {
+	// From is a requirement's ID, a function's subject or a test's procedure.
+	From, To string
+	diag.Position
+}
+
+// Requirement returns the first requirement with an ID, or nil.
+func (g *Graph) Requirement(id string) *Node { return g.byID[id] }
+
+// Build links a project with its cases and, if run is not nil, their records.
+func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
+	g := &Graph{Functions: p.Code.Functions, byID: make(map[string]*Node, len(p.Requirements))}
+	g.addRequirements(p.Requirements)
+	for _, f := range p.Code.Functions {
+		for _, id := range g.tagged(f) {
+			if n := g.byID[id]; n != nil {
+				n.Functions = append(n.Functions, f)
+			}
+		}
+	}
+	g.addCases(cases, run)
+	g.addResults(p)
+	g.linkTests()
+	return g
+}
+
+func (g *Graph) addRequirements(requirements []*project.Requirement) {
+	nodes := make([]Node, len(requirements))
+	present := map[project.Level]bool{}
+	for i, r := range requirements {
+		n := &nodes[i]
+		n.Requirement, present[r.Level] = r, true
+		g.Requirements = append(g.Requirements, n)
+		if first := g.byID[r.ID]; first == nil {
+			g.byID[r.ID] = n
+		} else {
+			n.Twin, first.Twin = first, cmp.Or(first.Twin, n)
+		}
+	}
+	g.Levels = slices.DeleteFunc(slices.Clone(project.Levels), func(l project.Level) bool { return !present[l] })
+	for _, n := range g.Requirements {
+		for _, id := range n.Parents {
+			if parent := g.byID[id]; parent != nil {
+				n.Up, parent.Down = append(n.Up, parent), append(parent.Down, n)
+			} else {
+				g.Dangling = append(g.Dangling, Link{n.ID, id, n.Position})
+			}
+		}
+	}
+}
+
+// tagged lists the IDs in a function's tags, and notes those that dangle.
+func (g *Graph) tagged(f *project.Function) []string {
+	ids := make([]string, 0, len(f.Tags))
+	for _, tag := range f.Tags {
+		if ids = append(ids, tag.ID); g.byID[tag.ID] == nil {
+			g.Dangling = append(g.Dangling, Link{f.Subject(), tag.ID, diag.Position{File: f.File, Line: tag.Line}})
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// addCases takes a record in place of its case, since only a run can tell to
+// which requirements some cases apply.
+func (g *Graph) addCases(cases []record.Case, run *record.Run) {
+	recorded := map[string]bool{}
+	if run != nil {
+		for _, r := range run.Records {
+			recorded[r.ID] = true
+			g.Tests = append(g.Tests, &Test{Case: r.Case, Verdict: r.Verdict, Reason: r.Reason, Record: r})
+		}
+	}
+	for _, c := range cases {
+		if !recorded[c.ID] {
+			g.Tests = append(g.Tests, &Test{Case: c, Verdict: NotRun, Reason: "it has no record"})
+		}
+	}
+	slices.SortFunc(g.Tests, func(a, b *Test) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+var importedVerdicts = map[project.Outcome]record.Verdict{
+	project.Passed: record.Passed, project.Failed: record.Failed, project.Errored: record.Error, project.NotRun: NotRun,
+}
+
+func (g *Graph) addResults(p *project.Project) {
+	uses := make(map[string]int, len(g.Tests))
+	for _, t := range g.Tests {
+		uses[t.ID]++
+	}
+	// Namesakes are numbered, so that one can never hide another.
+	add := func(t *Test) {
+		for name := t.ID; uses[t.ID] > 0; t.ID = fmt.Sprintf("%s #%d", name, uses[name]) {
+			uses[name]++
+		}
+		uses[t.ID]++
+		g.Tests = append(g.Tests, t)
+	}
+	hasResult := map[*project.Function]bool{}
+	for _, r := range p.Imported.Results {
+		t := &Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
+		t.Case = record.Case{ID: r.Name, Kind: Imported, Procedure: cmp.Or(r.Suite, r.File), Position: r.Position, Requirements: append([]string{}, r.Requirements...)}
+		if r.Suite != "" && r.Suite != r.Name {
+			t.ID = r.Suite + "." + r.Name
+		}
+		if r.Outcome != project.Passed {
+			t.Reason = cmp.Or(r.Message, "the runner reports: "+string(r.Outcome))
+		}
+		for _, f := range r.Tests {
+			hasResult[f], t.Procedure = true, r.Tests[0].Subject()
+		}
+		add(t)
+	}
+	for _, f := range p.Code.Tests {
+		if ids := g.tagged(f); !hasResult[f] {
+			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: ids}
+			c.Procedure = c.ID
+			add(&Test{Case: c, Verdict: NotRun, Reason: "no imported result has its name", Functions: []*project.Function{f}})
+		}
+	}
+}
+
+func (g *Graph) linkTests() {
+	reported := map[Link]bool{}
+	for _, t := range g.Tests {
+		for _, id := range t.Requirements {
+			if n := g.byID[id]; n != nil {
+				n.Tests = append(n.Tests, t)
+				t.Robustness = t.Robustness || n.Robustness
+			} else if link := (Link{t.Procedure, id, t.Position}); !reported[link] && !t.hasTag(id) {
+				reported[link], g.Dangling = true, append(g.Dangling, link)
+			}
+		}
+	}
+}
+
+func (t *Test) hasTag(id string) bool {
+	return slices.ContainsFunc(t.Functions, func(f *project.Function) bool {
+		return slices.ContainsFunc(f.Tags, func(tag project.Tag) bool { return tag.ID == id })
+	})
+}
