@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
 )
@@ -39,6 +40,17 @@ func (x *index) note(path string, kind project.InputKind, data []byte) {
 	defer x.mu.Unlock()
 	if _, known := x.read[path]; !known {
 		x.read[path] = project.Input{Path: path, Kind: kind, Size: len(data), SHA256: hex.EncodeToString(sum[:])}
+	}
+}
+
+func (x *index) relabel(paths []string, kind project.InputKind) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, path := range paths {
+		if input, read := x.read[path]; read {
+			input.Kind = kind
+			x.read[path] = input
+		}
 	}
 }
 
@@ -72,7 +84,9 @@ func (l *loader) glob(key string, patterns []string) []string {
 		pattern := path.Clean(strings.ReplaceAll(written, `\`, "/"))
 		found := match(l.Tree.Paths(), pattern)
 		matched = append(matched, found...)
-		switch {
+		switch hidden := gitrepo.Hidden(l.files.tree, pattern); {
+		case hidden != nil:
+			l.problems.Take(l.Settings.At(key), hidden)
 		case !doublestar.ValidatePattern(pattern):
 			l.problems.Add(l.Settings.At(key), fmt.Sprintf("%q is not a valid pattern", written), "close its brackets and braces")
 		case strings.HasPrefix(pattern, "../") || path.IsAbs(pattern):

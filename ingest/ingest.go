@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dossier/dossier/ingest/internal/code"
 	"github.com/dossier/dossier/ingest/internal/formats"
 	"github.com/dossier/dossier/ingest/internal/template"
 	"github.com/dossier/dossier/internal/diag"
@@ -46,6 +47,7 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	l := &loader{Project: &project.Project{Settings: settings, Tree: files.as(project.DataInput)}, files: files}
 	l.problems.Take(diag.Position{}, err)
 	l.readDocuments()
+	l.readCode()
 	l.Scripts = l.readTexts("tests.scripts", settings.Tests.Scripts, project.ScriptInput)
 	l.Testlets = l.readTexts("tests.testlets", settings.Tests.Testlets, project.TestletInput)
 	if err := ctx.Err(); err != nil {
@@ -92,6 +94,14 @@ func (l *loader) readDocuments() {
 			}
 		}
 	}
+}
+
+func (l *loader) readCode() {
+	sources, tests := l.glob("code.sources", l.Settings.Code.Sources), l.glob("code.tests", l.Settings.Code.Tests)
+	found, notices, err := code.Read(l.files.as(project.SourceInput), sources, tests)
+	l.Code, l.Notices = found, append(l.Notices, notices...)
+	l.problems.Take(l.Settings.At("code"), err)
+	l.files.relabel(tests, project.TestInput)
 }
 
 func (l *loader) readTexts(key string, globs []string, kind project.InputKind) []project.File {

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dossier/dossier/ingest"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/ism"
+)
+
+func init() { commands = append(commands, ismCommand) }
+
+func ismCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ism [MODEL]",
+		Short: "Print the input space models of the templated requirements",
+		Long: `Print the input space models: one for each service, and one for the operational
+requirements of each section. MODEL picks one by its name.`,
+		Example: `  dossier ism
+  dossier ism CREATE_BUFFER --format pict
+  dossier ism --format pdf > ism.pdf`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	from, form := revFlag(cmd, ""), formatFlag(cmd, "xml", "pdf", "pict", "acts")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := pipeline.Open(t.dir, from.rev)
+		if err != nil {
+			return err
+		}
+		p, err := s.Load(cmd.Context(), ingest.Options{})
+		if err != nil {
+			return err
+		}
+		models, err := pickModels(ism.Models(p), args)
+		if err != nil {
+			return err
+		}
+		for _, n := range p.Notices {
+			if n.Rule == "undefined-value" || n.Rule == "nearly-template" {
+				t.notef("%s: warning: %s; %s [%s]", n.Position, n.Message, n.Remedy, n.Rule)
+			}
+		}
+		switch form.name {
+		case "json":
+			return t.json(pipeline.NewModelsDocument(models))
+		case "xml":
+			return ism.WriteXML(t.out, models)
+		}
+		printModels(t, models)
+		return nil
+	}
+	return cmd
+}
+
+func modelNames(models []*ism.Model) []string {
+	names := make([]string, len(models))
+	for i, m := range models {
+		names[i] = m.Name
+	}
+	return names
+}
+
+func pickModels(models []*ism.Model, args []string) ([]*ism.Model, error) {
+	if len(args) == 0 {
+		return models, nil
+	}
+	names := modelNames(models)
+	i := slices.Index(names, args[0])
+	if i < 0 {
+		return nil, fmt.Errorf("there is no model %q; %s", args[0], diag.Suggest(args[0], slices.Values(names), `"dossier ism" lists them`))
+	}
+	return models[i : i+1], nil
+}
+
+func printModels(t *terminal, models []*ism.Model) {
+	if len(models) == 0 {
+		t.notef("No requirement follows a behaviour template, so there is no model.")
+	}
+	for i, m := range models {
+		if i > 0 {
+			t.printf("")
+		}
+		t.printf("%s\n  requirements: %s", m.Name, strings.Join(m.Requirements, ", "))
+		for _, p := range m.Parameters {
+			t.printf("\n  %s (%s)", p.Name, strings.TrimSuffix(string(p.Abstraction)+", "+p.DataType, ", "))
+			rows := [][]string{{"    value", "level", "rule", "satisfies"}}
+			for _, v := range p.Values {
+				var rules []string
+				for _, o := range v.Origins {
+					rules = append(rules, o.Rule)
+				}
+				slices.Sort(rules)
+				level := string(v.Level)
+				if v.Invalid {
+					level += ", invalid"
+				}
+				rows = append(rows, []string{"    " + shorten(v.Text, 48), level, strings.Join(slices.Compact(rules), " "), strings.Join(v.Satisfies, " ")})
+			}
+			t.table(rows)
+		}
+		for _, c := range m.Constraints {
+			t.printf("\n  constraint: %s", c)
+		}
+	}
+}
+
+// shorten fits text into a column, and says how long it was.
+func shorten(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return fmt.Sprintf("%s… (%d characters)", string(runes[:width/2]), len(runes))
+	}
+	return text
+}

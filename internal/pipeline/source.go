@@ -1,0 +1,64 @@
+// Package pipeline chains the stages, from a commit to a stored package.
+//
+// Open picks the state of a project, and Analyse reads it and derives all that
+// can be known without running anything. Execute adds records, and Build does
+// all of this and makes the package.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/dossier/dossier/ingest"
+	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// A Source is one state of a project: a commit, or the files in a folder.
+type Source struct {
+	Dir  string
+	Tree source.Tree
+	// Rev is what the user called the commit. It is empty for a folder, and
+	// Repo and Commit are then nil.
+	Rev    string
+	Repo   *gitrepo.Repo
+	Commit *gitrepo.Commit
+}
+
+// Open returns the project in dir as it is in a revision or, if that is empty,
+// as it is on disk.
+func Open(dir, rev string) (*Source, error) {
+	if rev == "" {
+		tree, err := gitrepo.Folder(dir)
+		return &Source{Dir: dir, Tree: tree}, err
+	}
+	repo, err := gitrepo.Open(dir)
+	if errors.Is(err, gitrepo.ErrNotRepository) {
+		return nil, fmt.Errorf("%w, so there is no commit %s to read; run git init and commit the project, or name its folder with -C", err, rev)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := At(repo, rev)
+	if err == nil {
+		s.Dir = dir
+	}
+	return s, err
+}
+
+// At is Open for a repository that is open already.
+func At(repo *gitrepo.Repo, rev string) (*Source, error) {
+	commit, err := repo.Resolve(rev)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := repo.Tree(commit)
+	return &Source{Tree: tree, Rev: rev, Repo: repo, Commit: &commit}, err
+}
+
+// Load reads the project.
+func (s *Source) Load(ctx context.Context, outside ingest.Options) (*project.Project, error) {
+	return ingest.Load(ctx, s.Tree, outside)
+}
