@@ -58,11 +58,25 @@ func (e *SeedError) Error() string {
 // It has at least one row. The error may be ErrUnsatisfiable, ErrTooHard, a
 // *TooLargeError, a *SeedError or the context's.
 func Generate(ctx context.Context, m Model, effort Effort) ([][]int, error) {
-	return GenerateWithProgress(ctx, m, effort, func(int, int) {})
+	return Job{Effort: effort}.Generate(ctx, m)
 }
 
-// GenerateWithProgress is Generate, calling progress now and then as it works.
-func GenerateWithProgress(ctx context.Context, m Model, effort Effort, progress func(done, total int)) ([][]int, error) {
+// A Job says how to search for a suite.
+type Job struct {
+	Effort Effort
+	// Alone is for a model that is not one of thousands. A small one then gets
+	// tenths of a second at Default effort, not milliseconds.
+	Alone bool
+	// Progress, if not nil, is called now and then.
+	Progress func(done, total int)
+}
+
+// Generate is the function of that name, with the job's options.
+func (j Job) Generate(ctx context.Context, m Model) ([][]int, error) {
+	progress := j.Progress
+	if progress == nil {
+		progress = func(int, int) {}
+	}
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
@@ -78,24 +92,29 @@ func GenerateWithProgress(ctx context.Context, m Model, effort Effort, progress 
 	// unfinished marks the sets with a tuple of valid values that no part has
 	// been able to hold so far.
 	unfinished := slices.Repeat([]bool{true}, len(sets))
+	const scale = 100
 	for i, part := range parts {
 		t := part.tuples(sets, unfinished, suite)
 		rows, err := part.build(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		for j := range t.sets {
-			unfinished[t.origin[j]] = unfinished[t.origin[j]] && (t.unfinished[j] || t.sets[j].has(part.invalid))
+		for k, origin := range t.origin {
+			unfinished[origin] = unfinished[origin] && (t.unfinished[k] || t.sets[k].has(part.invalid))
 		}
-		const scale = 100
-		rows, err = part.shrink(ctx, t, rows, effort, func(done, total int64) {
+		// The first part is the largest by far, and the rest share as much again.
+		share := len(parts) - 1
+		if i == 0 {
+			share = 1
+		}
+		rows, err = part.shrink(ctx, t, rows, j.budget(t, share), func(done, total int64) {
 			progress(i*scale+int(min(done*scale/total, scale-1)), len(parts)*scale)
 		})
 		if err != nil {
 			return nil, err
 		}
-		for j, seed := range part.seeds {
-			suite[seed.index] = rows[j]
+		for k, seed := range part.seeds {
+			suite[seed.index] = rows[k]
 		}
 		suite = append(suite, rows[len(part.seeds):]...)
 	}
@@ -107,7 +126,7 @@ func GenerateWithProgress(ctx context.Context, m Model, effort Effort, progress 
 	if err := m.check(ctx, suite); err != nil {
 		return nil, err
 	}
-	progress(1, 1)
+	progress(len(parts)*scale, len(parts)*scale)
 	return suite, nil
 }
 

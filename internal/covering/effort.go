@@ -42,10 +42,15 @@ func (e *Effort) Set(name string) error {
 }
 
 // budget returns the work that the search may spend on a table, counted in
-// visits to a tuple, a row or a constraint. It grows faster than the table, so
-// that the small models of a project take milliseconds, up to a ceiling.
-func (e Effort) budget(t *table) int64 {
-	const ceiling = 3_000_000_000
-	work := min(int64(len(t.sets))*int64(len(t.sizes))*400+int64(len(t.open))*100, ceiling)
-	return work * [...]int64{2, 100, 1000, 10_000, 100_000}[e.level()] / 1000
+// visits to a tuple, a row or a constraint. It grows with the table up to a
+// ceiling, and the floor and ceiling are divided by share.
+func (j Job) budget(t *table, share int) int64 {
+	const floor, ceiling = 40_000_000, 1_000_000_000
+	tuples := int64(len(t.open))
+	work := 100 * (int64(len(t.sets))*int64(len(t.sizes)) + tuples)
+	if j.Alone {
+		work = max(work, floor/int64(share)+1500*tuples)
+	}
+	thousandths := [...]int64{4, 100, 1000, 10_000, 100_000}[j.Effort.level()]
+	return min(work, ceiling/int64(share)) * thousandths / 1000
 }

@@ -6,6 +6,13 @@ import (
 	"slices"
 )
 
+// One time in so many, the search takes a move that loses more than it gains,
+// or changes several values where a constraint blocks the best single change.
+const (
+	uphillOdds = 12
+	forceOdds  = 30
+)
+
 // A search shrinks a suite. It drops the row that matters least, then changes
 // values until the tuples of that row are covered again. Tuples that stay
 // uncovered gain weight, which leads the search out of local minima.
@@ -28,7 +35,7 @@ type search struct {
 }
 
 // shrink returns a suite that covers the table with no more rows than given.
-func (p *part) shrink(ctx context.Context, t *table, rows [][]int, effort Effort, progress func(done, total int64)) ([][]int, error) {
+func (p *part) shrink(ctx context.Context, t *table, rows [][]int, budget int64, progress func(done, total int64)) ([][]int, error) {
 	floor := p.floor(t)
 	if len(rows) <= floor || len(rows) > maxTallied {
 		return rows, nil
@@ -44,7 +51,7 @@ func (p *part) shrink(ctx context.Context, t *table, rows [][]int, effort Effort
 		}
 	}
 	best := make([][]int, len(rows))
-	budget, start := effort.budget(t), p.solver.spent()
+	start := p.solver.spent()
 	for report := int64(0); ; s.step++ {
 		spent := s.work + p.solver.spent() - start
 		if len(s.gaps) == 0 {
@@ -122,8 +129,8 @@ func (s *search) dropRow() {
 	s.live = slices.Delete(s.live, at, at+1)
 }
 
-// fill covers a gap at the least cost to other tuples, where it can by
-// changing one value.
+// fill covers a gap, where it can by changing one value, or makes the gap
+// heavier if that would lose more than it gains.
 func (s *search) fill(g gap) {
 	var buffer [MaxStrength]choice
 	tuple := buffer[:s.sets[g.set].size]
@@ -161,26 +168,14 @@ func (s *search) fill(g gap) {
 		row[c.parameter] = old
 	}
 	switch {
-	case bestRow == none || len(s.blocked) > 0 && s.random.below(K[0]) == 0:
-		s.force(tuple, int64(s.weights[g.index]), bestRow != none)
-	case bestScore > 0 || K[1] == 0:
+	case bestRow == none || len(s.blocked) > 0 && s.random.below(forceOdds) == 0:
+		s.force(tuple)
+	case bestScore >= 0 || s.random.below(uphillOdds) == 0:
 		s.move(bestRow, bestChoice)
 	default:
-		if K[1] == 1 || s.random.below(K[1]) == 0 || bestScore == 0 {
-			s.move(bestRow, bestChoice)
-		} else {
-			s.weights[g.index]++
-			return
-		}
-	}
-	if bestScore <= 0 && K[3] > 0 && s.random.below(K[3]) == 0 {
-		for _, g := range s.gaps {
-			s.weights[g.index]++
-		}
+		s.weights[g.index] = min(s.weights[g.index]+1, 1<<30)
 	}
 }
-
-var K = [8]int{20, 0, 3, 1}
 
 // onlyDifference returns the index of the one choice that a row lacks, or none
 // if it lacks more.
@@ -228,7 +223,7 @@ next:
 
 // force covers a tuple by changing several values of a row, which constraints
 // often demand. It takes the cheapest of a few rows.
-func (s *search) force(tuple []choice, _ int64, _ bool) {
+func (s *search) force(tuple []choice) {
 	const tries = 4
 	bestRow, least := none, int64(math.MaxInt64)
 	for range tries {
@@ -267,5 +262,5 @@ func (s *search) force(tuple []choice, _ int64, _ bool) {
 func (s *search) move(r int, c choice) {
 	s.change(r, c.parameter, c.value)
 	s.sweep()
-	s.rested[r][c.parameter] = s.step + 2 + int64(s.random.below(K[2]))
+	s.rested[r][c.parameter] = s.step + 2 + int64(s.random.below(2))
 }

@@ -23,7 +23,7 @@ type Row struct {
 // to their cause in the model's file or the seeds'.
 func (m *Model) Generate(ctx context.Context, strength int, effort covering.Effort, progress func(done, total int)) ([]Row, error) {
 	c := m.Covering(strength)
-	suite, err := covering.GenerateWithProgress(ctx, c, effort, progress)
+	suite, err := covering.Job{Effort: effort, Alone: true, Progress: progress}.Generate(ctx, c)
 	if err != nil {
 		return nil, m.explain(ctx, c, err)
 	}

@@ -44,10 +44,10 @@ func distinct(texts []string) []string {
 	return texts
 }
 
-func (m *Model) newWriter(comment string, spell func(string) string) *writer {
+func (m *Model) newWriter(comment string, spell func(Parameter) string) *writer {
 	w := &writer{model: m, comment: comment}
 	for _, p := range m.Parameters {
-		w.names = append(w.names, spell(p.Name))
+		w.names = append(w.names, spell(p))
 	}
 	distinct(w.names)
 	return w
@@ -121,9 +121,12 @@ func pictSafe(text, reserved string) string {
 	}, text))
 }
 
-func pictName(name string) string {
-	name = pictSafe(name, `:,@[]{}\`)
-	if name == "" || strings.ContainsAny(name[:1], "#$(<") || pictConstraint.MatchString(name) {
+func pictName(p Parameter) string {
+	name := pictSafe(p.Name, `:,@[]{}\`)
+	// PICT takes any line with IF at its start and a bracket for a constraint.
+	conditional := strings.HasPrefix(strings.ToUpper(name), "IF") &&
+		slices.ContainsFunc(p.Values, func(v Value) bool { return strings.Contains(v.Text, "[") })
+	if name == "" || strings.ContainsAny(name[:1], "#$(<") || conditional || pictConstraint.MatchString(name) {
 		return "_" + name
 	}
 	return name
@@ -225,7 +228,7 @@ func actsDeclaration(p Parameter) (texts []string, kind string) {
 // ACTS is PICT's counterpart for the text format of ACTS. There, constraints
 // keep invalid values to one in a row.
 func (m *Model) ACTS() string {
-	w := m.newWriter("--", actsIdentifier)
+	w := m.newWriter("--", func(p Parameter) string { return actsIdentifier(p.Name) })
 	w.linef("[System]\nName: %s\n\n[Parameter]", actsIdentifier(m.Name))
 	for i, p := range m.Parameters {
 		texts, kind := actsDeclaration(p)

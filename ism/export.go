@@ -1,0 +1,77 @@
+package ism
+
+import (
+	"slices"
+
+	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/modelfile"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// PICT returns the model's test values and constraints in PICT's language.
+// Values outside their type are marked invalid. Comments give each constraint's
+// requirement, and the true spelling of names that the language cannot hold.
+func (m *Model) PICT() string { return m.file().PICT() }
+
+// ACTS returns the model in the text format of ACTS. It allows the same rows as
+// the result of PICT.
+func (m *Model) ACTS() string { return m.file().ACTS() }
+
+// An export is a model on its way into a file.
+type export struct {
+	*modelfile.Model
+	parameters []*Parameter
+	column     map[*spec.Variable]int
+}
+
+func (m *Model) file() *modelfile.Model {
+	e := export{&modelfile.Model{Name: m.Name}, m.Parameters, map[*spec.Variable]int{}}
+	for i, p := range m.Parameters {
+		declared := modelfile.Parameter{Name: p.Name}
+		for _, v := range p.Values {
+			declared.Values = append(declared.Values, modelfile.Value{Text: v.Text, Invalid: v.Invalid})
+		}
+		e.Parameters, e.column[p.Variable] = append(e.Parameters, declared), i
+	}
+	for _, c := range m.constraints {
+		e.Constraints = append(e.Constraints, modelfile.Constraint{
+			If: covering.And(e.formulas(c.If)...), Then: covering.And(e.formulas(c.Then)...), Comment: c.Requirement,
+		})
+	}
+	var events []covering.Formula
+	for i, p := range m.Parameters {
+		occurs := slices.IndexFunc(p.Values, func(v TestValue) bool { return v.Value == spec.Bool(true) })
+		if p.Abstraction != Event || occurs < 0 {
+			continue
+		}
+		if events != nil {
+			e.Constraints = append(e.Constraints, modelfile.Constraint{
+				If: covering.Is(i, occurs), Then: covering.Not(covering.Or(events...)), Comment: "A case raises one event at most.",
+			})
+		}
+		events = append(events, covering.Is(i, occurs))
+	}
+	return e.Model
+}
+
+// formulas tabulates conditions over the test values.
+func (e export) formulas(conditions []*spec.Condition) []covering.Formula {
+	var all []covering.Formula
+	for _, c := range conditions {
+		if c.Relation == spec.AnyOf {
+			all = append(all, covering.Or(e.formulas(c.Members)...))
+			continue
+		}
+		variables := c.Variables()
+		var columns []int
+		for _, v := range variables {
+			columns = append(columns, e.column[v])
+		}
+		all = append(all, e.Tabulate(columns, func(values []int) bool {
+			return c.Holds(func(v *spec.Variable) spec.Value {
+				return e.parameters[e.column[v]].Values[values[slices.Index(variables, v)]].Value
+			})
+		}))
+	}
+	return all
+}
