@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,10 +40,12 @@ func ReplaceFolder(dir string, files Files) error {
 // CanWriteFolder reports why WriteFolder, or with replace ReplaceFolder, would
 // refuse a newly built package.
 func CanWriteFolder(dir string, replace bool) error {
-	if err := folderMayGo(dir, dir, nil, replace); err != nil {
-		return err
-	}
-	return swap.Probe(dir)
+	return cmp.Or(folderMayGo(dir, dir, nil, replace), swap.Probe(dir))
+}
+
+// CanWriteSignOff reports why WriteFolder would refuse the result of SignOff.
+func CanWriteSignOff(dir string, files Files) error {
+	return cmp.Or(folderMayGo(dir, dir, files, false), swap.Probe(dir))
 }
 
 func folderMayGo(shown, dir string, files Files, replace bool) error {

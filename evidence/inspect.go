@@ -140,6 +140,11 @@ func (in *inspection) follow(newest *manifest) {
 		later, laterFile = earlier, name
 	}
 	slices.Reverse(chain)
+	// Envelopes that are merely listed would look like signatures that were checked.
+	if slices.ContainsFunc(slices.Collect(maps.Keys(chain[0].digests)), reservedName) {
+		in.fault(BadSignature, ManifestFile, "the package holds envelopes that are not part of its chain of signatures")
+		return
+	}
 	in.manifests = chain
 }
 

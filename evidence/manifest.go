@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dossier/dossier/evidence/internal/keys"
@@ -33,6 +35,11 @@ const (
 
 // earlierFile is where a sign-off puts the manifest of the nth signer before it.
 func earlierFile(n int) string { return fmt.Sprintf("signatures/%d.dsse.json", n) }
+
+// reservedName reports whether a name is kept for manifests.
+func reservedName(name string) bool {
+	return path.Base(name) == ManifestFile || strings.HasPrefix(name, "signatures/")
+}
 
 // An envelope is a DSSE envelope with no signature or one.
 type envelope struct {

@@ -29,7 +29,7 @@ func Seal(ctx context.Context, files Files, p Provenance, s *Signer) (Files, err
 	documents := map[string]*signable{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		data := files[name]
-		if !fs.ValidPath(name) || path.Base(name) == ManifestFile || strings.HasPrefix(name, "signatures/") {
+		if !fs.ValidPath(name) || reservedName(name) {
 			return nil, fmt.Errorf("a package cannot hold a file named %q", name)
 		}
 		if len(data) > maxFileSize {
