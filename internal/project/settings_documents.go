@@ -20,8 +20,11 @@ type Documents struct {
 	Templates bool `toml:"templates"`
 	// IDs is a regular expression that narrows what counts as an ID.
 	IDs string `toml:"ids"`
-	// Sections, if set, keeps the requirements under one of these headings.
+	// Sections, if set, keeps the requirements under one of these headings, or
+	// in one of these ReqIF specifications.
 	Sections []string `toml:"sections"`
+	// Exclude leaves out the requirements whose attribute has one of the values.
+	Exclude map[string][]string `toml:"exclude"`
 	// Sheets, if set, names the sheets of a workbook to read.
 	Sheets []string `toml:"sheets"`
 	// Columns maps one of ColumnRoles to the name of a column or field.

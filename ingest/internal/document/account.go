@@ -59,6 +59,22 @@ func (s *Set) Pass(at diag.Position, kind, text, why string) {
 	s.Outside(at, text)
 }
 
+// PartlyStruck warns that words of a requirement were left out.
+func (s *Set) PartlyStruck(id string, at diag.Position) {
+	s.Warn(StruckOut, id, at, "a part of "+id+" is struck out, and is not read", "delete that part, or remove the line through it")
+}
+
+// Struck accounts for a requirement that is crossed out as a whole.
+func (s *Set) Struck(id string, at diag.Position) {
+	s.Skip(at, "requirement "+id, "it is struck out")
+	s.Warn(StruckOut, id, at, id+" is struck out, and is not read", "delete it, or remove the line through it")
+}
+
+// Pictured warns that a requirement holds something other than text.
+func (s *Set) Pictured(id string, at diag.Position) {
+	s.Warn(UnreadContent, id, at, id+" holds a picture or an embedded object, which is not read", "make sure that its text says all that it demands")
+}
+
 // IndexShall finds the first word "shall" in any letter case, or returns -1.
 // The word alone in quotation marks is spoken of, not used.
 func IndexShall(text string) int {

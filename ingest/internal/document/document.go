@@ -17,6 +17,17 @@ type Set struct {
 	Links []Link
 	// Handles maps a tool's internal identifiers to the IDs that users know.
 	Handles map[string]string
+	// Columns gives the name of the column that has each role, and Proposed those
+	// that the content of a table suggests for the setting columns.
+	Columns, Proposed map[string]string
+	// Includes are the files that this one draws in, which some entry must name.
+	Includes []Include
+}
+
+// An Include is a reference to another document, by its path in the project.
+type Include struct {
+	Path     string
+	Position diag.Position
 }
 
 // A Link is a relation that stands apart from the item it belongs to, perhaps
@@ -47,10 +58,42 @@ type Item struct {
 	// as it is, so that a place in the text is a line and column of the file.
 	TextAt   diag.Position
 	Verbatim bool
+	// Origin is set by the formats that know more of an item than its place.
+	Origin *Origin
+}
+
+// An Origin is what an item is in the tool that wrote it.
+type Origin struct {
+	// Handle is the tool's internal identifier, and Part the specification.
+	Handle, Part string
 }
 
 // An Attribute is a key and its value.
 type Attribute struct {
 	Key, Value string
 	Position   diag.Position
+}
+
+// Walk visits items in order, by index, entering and leaving their sections on
+// the way. enter is given the whole path of a section, and leave its depth from 1.
+func Walk(items []Item, enter func(path []string), leave func(depth int), visit func(i int)) {
+	var open []string
+	move := func(to []string) {
+		shared := 0
+		for shared < min(len(open), len(to)) && open[shared] == to[shared] {
+			shared++
+		}
+		for depth := len(open); depth > shared; depth-- {
+			leave(depth)
+		}
+		for depth := shared + 1; depth <= len(to); depth++ {
+			enter(to[:depth])
+		}
+		open = to
+	}
+	for i := range items {
+		move(items[i].Section)
+		visit(i)
+	}
+	move(nil)
 }

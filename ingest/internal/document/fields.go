@@ -1,6 +1,8 @@
 package document
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +25,9 @@ const (
 // ParentsKey is the attribute that holds an item's parents.
 const ParentsKey = "Parents"
 
+// NormativeKey is the attribute that is "no" on what Doorstop calls not normative.
+const NormativeKey = "Normative"
+
 // roles lists the usual names of each role as Fold gives them, best first, and
 // the attribute that it becomes.
 var roles = []struct {
@@ -31,7 +36,7 @@ var roles = []struct {
 	names string
 }{
 	{ID, "", "requirementid reqid reqtid rqmtid uid puid iepuid id reqifforeignid identifier requirementidentifier objectidentifier objectid " +
-		"requirementnumber requirementno reqnumber reqno llrid hlrid srsid sysid itemid issuekey key tag absolutenumber ref reference number no"},
+		"requirementnumber requirementno reqnumber reqno llrid hlrid srsid sysid itemid issuekey key tag absolutenumber ref reference number no requirement"},
 	{Text, "", "requirementtext reqtext reqiftext objecttext statement requirementstatement text requirementdescription requirement requirements " +
 		"description primarytext body wording shallstatement reqifdescription content notes"},
 	{Title, "", "title requirementtitle requirementname reqifname name summary header heading objectheading objectshorttext shorttext"},
@@ -108,12 +113,71 @@ func Roles(names []string, columns map[string]string) []Role {
 			_ = slices.ContainsFunc(usualNames[r.role], func(name string) bool { return give(r.role, name) })
 		}
 	}
+	if _, set := columns[string(Parents)]; !set {
+		for i, name := range folded {
+			name = strings.TrimRight(name, "0123456789")
+			if found[i] == "" && strings.HasPrefix(name, "parent") && slices.Contains(usualNames[Parents], name) {
+				found[i] = Parents
+			}
+		}
+	}
 	return found
 }
 
+// MissingColumns reports each name in the setting columns that a file lacks.
+func (in Input) MissingColumns(names []string, at diag.Position, problems *diag.List) {
+	for _, r := range roles {
+		wanted := in.Entry.Columns[string(r.role)]
+		if wanted != "" && !slices.ContainsFunc(names, func(name string) bool { return Fold(name) == Fold(wanted) }) {
+			problems.Add(at, fmt.Sprintf("there is no column or field %q, which the settings name for %s", wanted, r.role),
+				diag.Suggest(wanted, slices.Values(names), "correct columns under [[documents]]"))
+		}
+	}
+}
+
+// A Kind is what a tool says that an object is.
+type Kind int
+
+// The kinds. What a tool does not mark as something else is a requirement.
+const (
+	Requirement Kind = iota
+	Heading
+	Note
+)
+
+// KindOf classifies the name of an object's type.
+func KindOf(name string) Kind {
+	switch strings.TrimSuffix(Fold(name), "type") {
+	case "heading", "header", "headline", "section", "chapter", "folder", "document", "title", "überschrift":
+		return Heading
+	case "information", "info", "informative", "informational", "note", "comment", "text", "freetext", "remark",
+		"figure", "picture", "explanation", "nonrequirement", "notarequirement":
+		return Note
+	}
+	return Requirement
+}
+
+// KindIn classifies an object by one of its columns or fields.
+func KindIn(name, value string) Kind {
+	switch Fold(name) {
+	case "type", "objecttype", "ieobjecttype", "artifacttype", "itemtype", "requirementtype", "reqtype", "kind", "reqifcategory":
+		return KindOf(value)
+	case "isrequirement", "requirement", "isreq":
+		if Translate("Derived", value) == "no" {
+			return Note
+		}
+	}
+	return Requirement
+}
+
+var (
+	spaces  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\u2028", "\n", "\u00a0", " ")
+	bullets = regexp.MustCompile(`(?m)^([ \t]*)[•◦▪‣·][ \t]*`)
+)
+
 // SetField stores a column or field of a format other than our own.
 func (it *Item) SetField(role Role, name, value string, at diag.Position) {
-	if value = strings.TrimSpace(value); value == "" {
+	if value = strings.TrimSpace(spaces.Replace(value)); value == "" {
 		return
 	}
 	switch role {
@@ -122,6 +186,9 @@ func (it *Item) SetField(role Role, name, value string, at diag.Position) {
 	case Title:
 		it.Title = strings.Join(strings.Fields(it.Title+" "+value), " ")
 	case Text:
+		if strings.ContainsAny(value, "•◦▪‣·") {
+			value = bullets.ReplaceAllString(value, "$1- ")
+		}
 		if it.Text == "" {
 			it.Text, it.TextAt = value, at
 		} else {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,4 +130,12 @@ func (o *Outline) Path() []string {
 		return nil
 	}
 	return slices.Clip(o.names)
+}
+
+// MaxSections is how deep sections may nest.
+const MaxSections = 100
+
+// TooDeep is the error for a document past MaxSections.
+func TooDeep(at diag.Position) error {
+	return diag.Problem{Position: at, Message: fmt.Sprintf("sections nest deeper than the limit of %d", MaxSections), Remedy: "close each section, or flatten the document"}
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,9 +16,27 @@ func takes(e document.Entry, item *document.Item) bool {
 	if e.Pattern != nil && !e.Pattern.MatchString(item.ID) {
 		return false
 	}
-	return len(e.Sections) == 0 || slices.ContainsFunc(item.Section, func(heading string) bool {
-		return slices.ContainsFunc(e.Sections, func(wanted string) bool { return strings.EqualFold(wanted, heading) })
-	})
+	named := func(heading string) bool { return hasFold(e.Sections, heading) }
+	return len(e.Sections) == 0 || slices.ContainsFunc(item.Section, named) || item.Origin != nil && named(item.Origin.Part)
+}
+
+// excluded says why the setting exclude leaves an item out, if it does.
+func excluded(e document.Entry, item *document.Item) string {
+	if len(e.Exclude) == 0 {
+		return ""
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Exclude)) {
+		for _, a := range item.Attributes {
+			if strings.EqualFold(a.Key, key) && hasFold(e.Exclude[key], a.Value) {
+				return fmt.Sprintf("the setting exclude leaves out %s = %q", key, a.Value)
+			}
+		}
+	}
+	return ""
+}
+
+func hasFold(list []string, s string) bool {
+	return slices.ContainsFunc(list, func(member string) bool { return strings.EqualFold(member, s) })
 }
 
 // deal gives each entry the items that it selects, and accounts for the rest.
@@ -33,7 +52,7 @@ func deal(files []*file, entries int) []document.Set {
 	)
 	for i, f := range files {
 		f.Items = slices.DeleteFunc(f.Items, func(item document.Item) bool {
-			if !takes(f.in.Entry, &item) {
+			if !takes(f.in.Entry, &item) || excluded(f.in.Entry, &item) != "" {
 				declined[i] = append(declined[i], item)
 				return true
 			}
@@ -53,6 +72,10 @@ func deal(files []*file, entries int) []document.Set {
 		for _, item := range declined[i] {
 			if id := (identity{item.Position, item.ID}); !settled[id] {
 				settled[id] = true
+				if why := excluded(f.in.Entry, &item); why != "" {
+					f.Skip(item.Position, "requirement "+item.ID, why)
+					continue
+				}
 				f.Skip(item.Position, "requirement "+item.ID, "the settings ids and sections of no entry select it")
 				f.Warn(document.UnselectedRequirement, item.ID, item.Position, item.ID+" is not read, since no entry of [[documents]] selects it",
 					"widen ids or sections, or add an entry for its level")
@@ -65,6 +88,9 @@ func deal(files []*file, entries int) []document.Set {
 			set.Items = append(slices.Grow(set.Items, counts[f.entry]-len(set.Items)), f.Items...)
 		}
 		f.Items = nil
+		if set.Columns == nil && set.Proposed == nil {
+			set.Columns, set.Proposed = f.Columns, f.Proposed
+		}
 		slices.SortStableFunc(f.Skipped, func(a, b project.Skipped) int { return a.Compare(b.Position) })
 		if len(f.in.Entries) > 1 {
 			f.Skipped, f.Notices = unseen(f.Skipped, skipped), unseen(f.Notices, noticed)
@@ -82,53 +108,4 @@ func unseen[T comparable](list []T, seen map[T]bool) []T {
 		seen[v] = true
 	}
 	return list
-}
-
-// resolveLinks turns relations into attributes of their children. An end that
-// no file defines keeps its internal name, and so becomes a dangling link.
-func resolveLinks(files []*file) {
-	if !slices.ContainsFunc(files, func(f *file) bool { return len(f.Links) > 0 }) {
-		return
-	}
-	handles := map[string]string{}
-	items := map[string][]*document.Item{}
-	for _, f := range files {
-		for handle, id := range f.Handles {
-			if _, defined := handles[handle]; !defined {
-				handles[handle] = id
-			}
-		}
-		for i := range f.Items {
-			items[f.Items[i].ID] = append(items[f.Items[i].ID], &f.Items[i])
-		}
-	}
-	done := map[document.Link]bool{}
-	for _, f := range files {
-		name := func(end string) string {
-			if id, ok := f.Handles[end]; ok {
-				return id
-			} else if id, ok := handles[end]; ok {
-				return id
-			}
-			return end
-		}
-		for _, link := range f.Links {
-			child, parent := name(link.Child), name(link.Parent)
-			if len(items[child]) == 0 {
-				what := fmt.Sprintf("relation from %s to %s", child, parent)
-				f.Skip(link.Position, what, child+" is not a requirement of this project")
-				if link.Key == document.ParentsKey {
-					f.Warn(document.UnresolvedRelation, child, link.Position, fmt.Sprintf("the %s is not read, since %s is not a requirement of this project", what, child),
-						"add the file that holds it to [[documents]], or remove the relation")
-				}
-				continue
-			}
-			if once := (document.Link{Child: child, Parent: parent, Key: link.Key}); !done[once] {
-				done[once] = true
-				for _, item := range items[child] {
-					item.Attributes = append(item.Attributes, document.Attribute{Key: link.Key, Value: parent, Position: link.Position})
-				}
-			}
-		}
-	}
 }

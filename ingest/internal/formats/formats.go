@@ -11,7 +11,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/ingest/internal/formats/csv"
+	"github.com/dossier/dossier/ingest/internal/formats/docx"
+	"github.com/dossier/dossier/ingest/internal/formats/doorstop"
 	"github.com/dossier/dossier/ingest/internal/formats/markdown"
+	"github.com/dossier/dossier/ingest/internal/formats/reqif"
+	"github.com/dossier/dossier/ingest/internal/formats/sdoc"
+	"github.com/dossier/dossier/ingest/internal/formats/xlsx"
+	"github.com/dossier/dossier/ingest/internal/formats/xmlform"
+	"github.com/dossier/dossier/ingest/internal/xmlscan"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
@@ -25,7 +33,31 @@ type Format struct {
 }
 
 var table = []Format{
-	{"Markdown", []string{".md", ".markdown"}, markdown.Read},
+	{"Markdown", []string{".md", ".markdown"}, readMarkdown},
+	{"XML", []string{".xml"}, readXML},
+	{"ReqIF", []string{".reqif"}, reqif.Read},
+	{"ReqIF archive", []string{".reqifz"}, reqif.ReadArchive},
+	{"workbook", []string{".xlsx", ".xlsm"}, xlsx.Read},
+	{"CSV", []string{".csv", ".tsv"}, csv.Read},
+	{"Word", []string{".docx", ".docm"}, docx.Read},
+	{"StrictDoc", []string{".sdoc", ".sgra"}, sdoc.Read},
+	{"Doorstop", []string{".yml", ".yaml"}, doorstop.Read},
+}
+
+// readMarkdown tells a document from an item that Doorstop keeps as Markdown.
+func readMarkdown(in document.Input) (document.Set, error) {
+	if doorstop.IsMarkdownItem(in.Data) {
+		return doorstop.Read(in)
+	}
+	return markdown.Read(in)
+}
+
+// readXML tells our own form from ReqIF, which older tools save as .xml.
+func readXML(in document.Input) (document.Set, error) {
+	if xmlscan.Root(in.Data) == "REQ-IF" {
+		return reqif.Read(in)
+	}
+	return xmlform.Read(in)
 }
 
 // Of returns the format of a file, which its extension picks.
@@ -83,6 +115,11 @@ func ReadAll(tree source.Tree, entries []Entry) ([]document.Set, error) {
 	var problems diag.List
 	for _, f := range files {
 		problems.Take(f.in.At(0), f.err)
+		for _, include := range f.Includes {
+			if naming[include.Path] == nil {
+				f.Warn(document.UnreadContent, "", include.Position, "the document includes "+include.Path+", which is not read", "add it to paths under [[documents]]")
+			}
+		}
 	}
 	resolveLinks(files)
 	return deal(files, len(entries)), problems.Err()
@@ -97,6 +134,10 @@ type file struct {
 }
 
 func readFile(in document.Input) (set document.Set, err error) {
+	if base := path.Base(in.Path); strings.HasPrefix(base, "~$") || strings.HasPrefix(base, "._") {
+		set.Skip(in.At(0), "file", "Office or macOS leaves such a file beside a document")
+		return set, nil
+	}
 	format, ok := Of(in.Path)
 	if !ok {
 		var known []string

@@ -37,13 +37,13 @@ func keyValue(text string) (key, value string, ok bool) {
 // isKey tells a name from the start of a sentence or of a template's list.
 func isKey(key string) bool {
 	first, _ := utf8.DecodeRuneInString(key)
-	if len(key) > maxKey || !unicode.IsLetter(first) || document.IndexShall(key) >= 0 || strings.ContainsAny(key, ",;\"[]<>=") {
+	if len(key) > maxKey || !unicode.IsLetter(first) || document.IndexShall(key) >= 0 || strings.ContainsAny(key, `,;"[]<>=\`) {
 		return false
 	}
-	word, _, several := strings.Cut(strings.ToLower(key), " ")
+	word, _, _ := strings.Cut(strings.ToLower(key), " ")
 	switch word {
 	case "when", "while", "if", "then", "any", "the":
-		return !several && word == "any"
+		return false
 	}
 	return true
 }

@@ -50,7 +50,7 @@ func (r *reader) scan() {
 		switch {
 		case fence != "":
 			l.code = true
-			if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]+" \t") == "" {
+			if closes(content, fence) {
 				fence = ""
 			} else if h, ok := atx(l); ok && r.opens(h.text) {
 				r.set.Skip(r.in.At(number), "heading "+document.Excerpt(h.text), "it is inside a code fence")
@@ -175,6 +175,10 @@ func openingFence(content string) string {
 		return ""
 	}
 	return content[:len(content)-len(info)]
+}
+
+func closes(content, fence string) bool {
+	return strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]+" \t") == ""
 }
 
 // atx reads a heading that starts with number signs.

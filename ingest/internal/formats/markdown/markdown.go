@@ -188,7 +188,7 @@ func (r *reader) section(h heading, narrowed string, body []line) {
 	case narrowed != "":
 		r.set.Skip(r.at(h), "heading "+document.Excerpt(h.text), "it does not match the setting ids, so it is a section")
 	case strings.HasPrefix(h.text, "~~") && nearID(h.text) != "":
-		r.set.Warn(document.StruckOut, nearID(h.text), r.at(h), nearID(h.text)+" is struck out, and is not read", "delete it, or remove the ~~")
+		r.set.Struck(nearID(h.text), r.at(h))
 	case nearID(h.text) == "" || r.in.Narrows(nearID(h.text)):
 	case demands:
 		r.warnHeading(h)

@@ -1,0 +1,260 @@
+package docx
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/ingest/internal/xmlscan"
+	"github.com/dossier/dossier/internal/diag"
+)
+
+// A block is a paragraph, as it reads with all tracked changes accepted, or a table.
+type block struct {
+	at diag.Position
+	// text is what stands, and whole has the struck-out words too.
+	text, whole string
+	// style is the name of the paragraph's style, and styleID its identifier.
+	style, styleID string
+	// heading is the level from 1, or 0.
+	heading int
+	// label and depth are those of a list item.
+	label    string
+	depth    int
+	pictured bool
+	// rows is set for a table.
+	rows [][]cell
+}
+
+type cell struct {
+	column, span int
+	// continued marks a cell that is merged with the one above.
+	continued bool
+	blocks    []block
+}
+
+// line gives a paragraph as Markdown.
+func (b block) line() string {
+	if b.label == "" || b.text == "" {
+		return b.text
+	}
+	label := "-"
+	if n, err := strconv.Atoi(strings.Trim(b.label, "().")); err == nil {
+		label = fmt.Sprintf("%d.", n)
+	} else if b.label != "-" {
+		label += " " + b.label
+	}
+	return strings.Repeat("   ", b.depth) + label + " " + b.text
+}
+
+// A flattener turns the XML of a document's body into blocks.
+type flattener struct {
+	sheet
+	in         document.Input
+	set        *document.Set
+	paragraphs int
+}
+
+func (f *flattener) at() diag.Position {
+	return diag.Position{File: f.in.Path, Line: f.paragraphs, Place: fmt.Sprintf("paragraph %d", f.paragraphs)}
+}
+
+// A flow is the blocks of a body or a cell.
+type flow struct {
+	blocks []block
+	// joined is set after a paragraph whose mark is deleted.
+	joined bool
+}
+
+func (f *flattener) add(to *flow, n *xmlscan.Node) {
+	switch n.Name {
+	case "p":
+		b := f.paragraph(n)
+		if last := len(to.blocks) - 1; to.joined {
+			to.blocks[last].text += b.text
+			to.blocks[last].whole += b.whole
+		} else {
+			to.blocks = append(to.blocks, b)
+		}
+		if to.joined = markDeleted(n); to.joined && to.blocks[len(to.blocks)-1].whole == "" {
+			to.blocks, to.joined = to.blocks[:len(to.blocks)-1], false
+		}
+	case "tbl":
+		b := block{at: f.at()}
+		f.rows(&b, n)
+		if to.joined = false; len(b.rows) > 0 {
+			to.blocks = append(to.blocks, b)
+		}
+	case "altChunk":
+		f.set.Warn(document.UnreadContent, "", f.at(), "the document embeds another, which is not read", "open it in Word and save it, which merges the two")
+	case "del", "moveFrom", "Fallback", "sdtPr", "tcPr":
+	default:
+		for _, child := range n.Elements() {
+			f.add(to, child)
+		}
+	}
+}
+
+func markDeleted(p *xmlscan.Node) bool {
+	return p.Find("pPr", "rPr", "del") != nil || p.Find("pPr", "rPr", "moveFrom") != nil
+}
+
+// rows finds the rows and cells of a table, through any content controls.
+func (f *flattener) rows(table *block, n *xmlscan.Node) {
+	for _, child := range n.Elements() {
+		switch last := len(table.rows) - 1; {
+		case child.Name == "tr" && child.Find("trPr", "del") != nil:
+			f.set.Skip(f.at(), "table row "+document.Excerpt(child.Text()), "it is a tracked deletion")
+		case child.Name == "tr":
+			table.rows = append(table.rows, nil)
+			if skipped := integer(child.Find("trPr", "gridBefore")); skipped > 0 {
+				table.rows[last+1] = []cell{{span: min(skipped, maxSpan)}}
+			}
+			f.rows(table, child)
+		case child.Name == "tc" && last >= 0:
+			var inside flow
+			f.add(&inside, child)
+			merge := child.Find("tcPr", "vMerge")
+			c := cell{span: min(max(integer(child.Find("tcPr", "gridSpan")), 1), maxSpan), continued: merge != nil && merge.Attr("val") != "restart", blocks: inside.blocks}
+			if row := table.rows[last]; len(row) > 0 {
+				c.column = row[len(row)-1].column + row[len(row)-1].span
+			}
+			table.rows[last] = append(table.rows[last], c)
+		default:
+			f.rows(table, child)
+		}
+	}
+}
+
+// maxSpan is the number of columns that a table in Word can have.
+const maxSpan = 63
+
+func (f *flattener) paragraph(p *xmlscan.Node) block {
+	f.paragraphs++
+	b := block{at: f.at(), styleID: p.Find("pPr", "pStyle").Attr("val")}
+	b.style = cmp.Or(f.styles[b.styleID].Find("name").Attr("val"), b.styleID)
+	if outline := f.property(p, "outlineLvl"); outline != nil && integer(outline) < levels {
+		b.heading = max(integer(outline), 0) + 1
+	} else if n, ok := strings.CutPrefix(document.Fold(b.style), "heading"); ok {
+		b.heading, _ = strconv.Atoi(n)
+	}
+	r := runs{flattener: f, paragraph: p, block: &b}
+	r.walk(p, nil)
+	b.text, b.whole = r.kept.String(), r.whole.String()
+	if !markDeleted(p) || b.whole != "" {
+		b.label, b.depth = f.number(p)
+	}
+	for _, part := range []struct{ text, what, why string }{
+		{r.deleted.String(), "text", "it is a tracked deletion"},
+		{r.hidden.String(), "text", "it is hidden"},
+	} {
+		if strings.TrimSpace(part.text) != "" {
+			f.set.Skip(b.at, part.what+" "+document.Excerpt(part.text), part.why)
+		}
+	}
+	f.set.Outside(b.at, r.hidden.String())
+	return b
+}
+
+// runs gathers the text of one paragraph.
+type runs struct {
+	*flattener
+	paragraph                    *xmlscan.Node
+	block                        *block
+	kept, whole, hidden, deleted strings.Builder
+	raised                       bool
+}
+
+func (r *runs) walk(n, run *xmlscan.Node) {
+	for _, child := range n.Elements() {
+		switch child.Name {
+		case "pPr", "rPr", "sdtPr", "Fallback", "instrText", "rt":
+		case "del", "moveFrom":
+			r.deleted.WriteString(child.Text())
+		case "r":
+			r.walk(child, child)
+		case "t":
+			r.write(run, child.Text())
+		case "tab", "ptab":
+			r.write(run, "\t")
+		case "br", "cr":
+			r.write(run, "\n")
+		case "noBreakHyphen":
+			r.write(run, "-")
+		case "sym":
+			code, _ := strconv.ParseUint(child.Attr("char"), 16, 16)
+			r.write(run, symbol(child.Attr("font"), rune(code)))
+		case "oMath":
+			// The letters of a formula without its layout could mislead.
+			r.block.pictured = true
+			r.write(run, "[formula "+strings.Join(strings.Fields(child.Text()), " ")+"]")
+		case "drawing", "pict", "object":
+			r.block.pictured = true
+			r.set.Pass(r.block.at, "picture", boxed(child), "pictures and text boxes are not read")
+		default:
+			r.walk(child, run)
+		}
+	}
+}
+
+func (r *runs) write(run *xmlscan.Node, text string) {
+	if font := run.Find("rPr", "rFonts").Attr("ascii"); font == "Symbol" {
+		var mapped strings.Builder
+		for _, c := range text {
+			if c >= 0xf000 && c <= 0xf0ff {
+				mapped.WriteString(symbol(font, c))
+			} else {
+				mapped.WriteRune(c)
+			}
+		}
+		text = mapped.String()
+	}
+	raised := run.Find("rPr", "vertAlign").Attr("val") == "superscript"
+	if raised && !r.raised {
+		text = "^" + text
+	}
+	r.raised = raised
+	switch {
+	case r.on(r.paragraph, run, "vanish"):
+		r.hidden.WriteString(text)
+	case r.on(r.paragraph, run, "strike") || r.on(r.paragraph, run, "dstrike"):
+		r.whole.WriteString(text)
+	default:
+		r.whole.WriteString(text)
+		r.kept.WriteString(text)
+	}
+}
+
+// symbols are the characters of the font Symbol that change what a requirement means.
+var symbols = map[rune]string{0xa3: "≤", 0xb3: "≥", 0xb9: "≠", 0xb1: "±", 0xb0: "°", 0xb4: "×", 0xb7: "•", 0xae: "→", 0xa5: "∞",
+	0xbb: "≈", 0x6d: "µ", 0x57: "Ω", 0x44: "Δ", 0x70: "π", 0x3c: "<", 0x3e: ">", 0x3d: "=", 0x2d: "-", 0x2b: "+", 0x20: " "}
+
+func symbol(font string, code rune) string {
+	if s, ok := symbols[code&0xff]; ok && font == "Symbol" {
+		return s
+	}
+	return fmt.Sprintf("[%s %X]", font, code)
+}
+
+// boxed returns the words inside an element, a paragraph to a line.
+func boxed(n *xmlscan.Node) string {
+	var b strings.Builder
+	var walk func(*xmlscan.Node)
+	walk = func(n *xmlscan.Node) {
+		if n.Name == "t" {
+			b.WriteString(n.Text())
+		} else if !slices.Contains([]string{"Fallback", "moveFrom"}, n.Name) {
+			for _, child := range n.Children {
+				walk(child)
+			}
+		}
+		if n.Name == "p" {
+			b.WriteByte('\n')
+		}
+	}
+	walk(n)
+	return b.String()
+}

@@ -1,0 +1,106 @@
+// Package docx reads requirements from Word documents: from paragraphs that
+// start with an ID, and from tables.
+package docx
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/archive"
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/ingest/internal/xmlscan"
+	"github.com/dossier/dossier/internal/diag"
+)
+
+type reader struct {
+	in       document.Input
+	set      document.Set
+	problems diag.List
+	outline  document.Outline
+	// stems are those of the IDs that, somewhere, open a demand.
+	stems map[string]bool
+	open  *draft
+}
+
+// Read reads a document.
+func Read(in document.Input) (document.Set, error) {
+	r := reader{in: in, stems: map[string]bool{}}
+	body, err := r.flatten()
+	if err != nil {
+		return document.Set{}, err
+	}
+	r.learnStems(paragraphs(body, nil))
+	r.flow(body, false)
+	r.close()
+	r.dropMentions()
+	return r.set, r.problems.Err()
+}
+
+func (r *reader) flatten() ([]block, error) {
+	a, err := archive.Open(r.in)
+	if err != nil {
+		return nil, err
+	}
+	main, related, err := a.Main("word")
+	if err != nil {
+		return nil, err
+	}
+	f := flattener{in: r.in, set: &r.set, sheet: sheet{styles: map[string]*xmlscan.Node{}, lists: map[string]*xmlscan.Node{},
+		abstract: map[string]*xmlscan.Node{}, counters: map[string]*[levels]int{}, restarted: map[string]bool{}}}
+	seen := map[string]bool{}
+	for _, part := range related {
+		if !a.Has(part.Target) || seen[part.Target] {
+			continue
+		}
+		seen[part.Target] = true
+		switch part.Type {
+		case "styles", "numbering":
+			err = a.Each(part.Target, func(_, name string) bool { return name == "style" || name == "num" || name == "abstractNum" }, f.sheet.add)
+		case "footnotes", "endnotes", "header", "footer", "comments":
+			err = a.Each(part.Target, xmlscan.Named("p"), func(p *xmlscan.Node) {
+				if text := boxed(p); part.Type == "comments" && strings.TrimSpace(text) != "" {
+					r.set.Skip(a.At(part.Target), "comment "+document.Excerpt(text), "comments are not read")
+				} else if strings.TrimSpace(text) != "" {
+					r.set.Pass(a.At(part.Target), "text", text, "it is in the "+part.Type)
+				}
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	var body flow
+	err = a.Each(main, func(parent, _ string) bool { return parent == "body" }, func(n *xmlscan.Node) { f.add(&body, n) })
+	return body.blocks, err
+}
+
+// paragraphs appends the paragraphs that have words, from inside tables too.
+func paragraphs(blocks, list []block) []block {
+	for _, b := range blocks {
+		if strings.TrimSpace(b.whole) != "" {
+			list = append(list, b)
+		}
+		for _, row := range b.rows {
+			for _, c := range row {
+				list = paragraphs(c.blocks, list)
+			}
+		}
+	}
+	return list
+}
+
+// dropMentions passes over an ID that is only listed, as in a trace matrix,
+// where the document states the requirement elsewhere.
+func (r *reader) dropMentions() {
+	stated := map[string]bool{}
+	for _, item := range r.set.Items {
+		stated[item.ID] = stated[item.ID] || document.IndexShall(item.Text) >= 0
+	}
+	r.set.Items = slices.DeleteFunc(r.set.Items, func(item document.Item) bool {
+		mention := stated[item.ID] && document.IndexShall(item.Text) < 0
+		if mention {
+			r.set.Pass(item.Position, "mention of "+item.ID, item.Text, `it has no "shall", and the document states this requirement elsewhere`)
+		}
+		return mention
+	})
+}

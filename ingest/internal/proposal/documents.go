@@ -1,0 +1,270 @@
+// Package proposal guesses a project's settings from its files.
+package proposal
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/ingest/internal/formats"
+	"github.com/dossier/dossier/ingest/internal/formats/doorstop"
+	"github.com/dossier/dossier/ingest/internal/xmlscan"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// An Entry is a proposed entry of [[documents]].
+type Entry struct {
+	project.Documents
+	Why string
+	// Options are further keys that may be wanted, as TOML.
+	Options []string
+}
+
+// A candidate is a file that may hold requirements.
+type candidate struct {
+	path     string
+	settings project.Documents
+	document.Set
+	// dedicated is set where the format holds nothing but requirements.
+	dedicated bool
+	problem   *diag.Problem
+}
+
+// foreign reports whether a file is hidden, or belongs to another project.
+func foreign(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return strings.HasPrefix(part, ".") || strings.HasPrefix(part, "~$") ||
+			slices.Contains([]string{"node_modules", "vendor", "third_party", "third-party", "venv", "site-packages", "CMakeFiles", "_deps"}, part)
+	})
+}
+
+func candidates(tree source.Tree) (list []*candidate) {
+	for _, name := range tree.Paths() {
+		format, ok := formats.Of(name)
+		if !ok || foreign(name) {
+			continue
+		}
+		c := &candidate{path: name}
+		_, inDoorstop := slices.BinarySearch(tree.Paths(), path.Join(path.Dir(name), doorstop.SettingsFile))
+		switch format.Name {
+		case "Doorstop":
+			ok, c.dedicated = inDoorstop, true
+		case "XML":
+			data, _ := tree.Read(name)
+			root := xmlscan.Root(data)
+			ok, c.dedicated = root == "requirements" || root == "REQ-IF", true
+		case "ReqIF", "ReqIF archive", "StrictDoc":
+			c.dedicated = true
+		default:
+			c.dedicated = inDoorstop
+		}
+		if ok {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+// read reads all candidates together, so that their relations resolve, and
+// reports whether any got settings with which to try again.
+func read(tree source.Tree, list []*candidate) (again bool) {
+	entries := make([]formats.Entry, len(list))
+	for i, c := range list {
+		entries[i] = formats.Entry{Settings: c.settings, Paths: []string{c.path}}
+	}
+	sets, err := formats.ReadAll(tree, entries)
+	var problems diag.List
+	problems.Take(diag.Position{}, err)
+	first := map[string]*diag.Problem{}
+	for i := range slices.Backward(problems) {
+		first[problems[i].File] = &problems[i]
+	}
+	ids := map[string]bool{}
+	for _, set := range sets {
+		for _, item := range set.Items {
+			ids[item.ID] = true
+		}
+	}
+	for i, c := range list {
+		c.Set, c.problem = sets[i], first[c.path]
+		switch {
+		case c.problem != nil && c.settings.Encoding == "" && strings.Contains(c.problem.Remedy, "windows-1252"):
+			c.settings.Encoding, again = "windows-1252", true
+		case c.settings.Columns == nil && (c.Proposed["id"] != "" || c.namesRequirements(c.Proposed["parents"], ids)):
+			c.settings.Columns, again = c.Proposed, true
+		}
+	}
+	return again
+}
+
+// namesRequirements reports whether a column holds the ID of a requirement.
+func (c *candidate) namesRequirements(column string, ids map[string]bool) bool {
+	return column != "" && slices.ContainsFunc(c.Items, func(item document.Item) bool {
+		return slices.ContainsFunc(item.Attributes, func(a document.Attribute) bool {
+			id, _ := document.CutID(a.Value)
+			return a.Key == column && ids[id] && id != item.ID
+		})
+	})
+}
+
+func (c *candidate) demands() bool {
+	return slices.ContainsFunc(c.Items, func(item document.Item) bool {
+		return c.dedicated || document.IndexShall(item.Text) >= 0 ||
+			slices.ContainsFunc(item.Attributes, func(a document.Attribute) bool { return a.Key == document.ParentsKey })
+	})
+}
+
+// Documents proposes the entries of [[documents]], from the top level down, and
+// says which likely files it left out. parents lists the IDs of an item's parents.
+func Documents(tree source.Tree, parents func(*document.Item) []string) (entries []Entry, leftOut []string) {
+	list := candidates(tree)
+	for again := true; again; {
+		again = read(tree, list)
+	}
+	var (
+		taken []*candidate
+		// harmless files have no requirements, and may be matched by a glob.
+		harmless = map[string]bool{}
+		owners   = map[[2]string]string{}
+	)
+	for _, c := range list {
+		copied := len(c.Items) > 0 && !slices.ContainsFunc(c.Items, func(item document.Item) bool { return owners[[2]string{item.ID, item.Text}] == "" })
+		switch extension := strings.ToLower(path.Ext(c.path)); {
+		case copied:
+			leftOut = append(leftOut, fmt.Sprintf("Left out %s: it repeats the requirements of %s.", c.path, owners[[2]string{c.Items[0].ID, c.Items[0].Text}]))
+		case c.demands():
+			taken = append(taken, c)
+			for _, item := range c.Items {
+				owners[[2]string{item.ID, item.Text}] = c.path
+			}
+			if c.problem != nil {
+				leftOut = append(leftOut, "To be mended: "+c.problem.Error()+".")
+			}
+		case c.problem != nil && (c.dedicated || extension != ".md"):
+			leftOut = append(leftOut, "Left out "+c.problem.Error()+".")
+		case c.dedicated:
+			harmless[c.path] = true
+		case slices.ContainsFunc(c.Notices, func(n project.Notice) bool { return n.Rule == document.StrayShall }):
+			leftOut = append(leftOut, fmt.Sprintf(`Left out %s: it says "shall", but no requirement with an ID was found in it.`, c.path))
+		case len(c.Items) > 0 && extension != ".md":
+			leftOut = append(leftOut, fmt.Sprintf(`Left out %s: it has IDs and texts, but none says "shall".`, c.path))
+		}
+	}
+	return group(tree, families(taken, parents), harmless), leftOut
+}
+
+// group gathers the families into as few entries as their settings allow.
+func group(tree source.Tree, list []*family, harmless map[string]bool) []Entry {
+	levels := map[*candidate]map[project.Level][]*family{}
+	for _, f := range list {
+		if levels[f.file] == nil {
+			levels[f.file] = map[project.Level][]*family{}
+		}
+		levels[f.file][f.level] = append(levels[f.file][f.level], f)
+	}
+	type bucket struct {
+		Entry
+		count       int
+		reasons     []string
+		columns     map[string]string
+		informative bool
+	}
+	var buckets []*bucket
+	byKey := map[string]*bucket{}
+	for _, f := range list {
+		settings := f.file.settings
+		if settings.Level = f.level; len(levels[f.file]) > 1 {
+			var patterns []string
+			for _, member := range levels[f.file][f.level] {
+				patterns = append(patterns, member.pattern)
+			}
+			settings.IDs = strings.Join(patterns, "|")
+		}
+		key := fmt.Sprint(settings, f.file.Columns)
+		if byKey[key] == nil {
+			byKey[key] = &bucket{Entry: Entry{Documents: settings}, columns: f.file.Columns}
+			buckets = append(buckets, byKey[key])
+		}
+		b := byKey[key]
+		b.Paths, b.count = append(b.Paths, f.file.path), b.count+len(f.items)
+		if !slices.Contains(b.reasons, f.why) && len(b.reasons) < 3 {
+			b.reasons = append(b.reasons, f.why)
+		}
+		b.informative = b.informative || slices.ContainsFunc(f.items, func(item *document.Item) bool {
+			return slices.ContainsFunc(item.Attributes, func(a document.Attribute) bool { return a.Key == document.NormativeKey })
+		})
+	}
+	siblings := map[string][]string{}
+	for _, name := range tree.Paths() {
+		if path.Base(name) != doorstop.SettingsFile {
+			siblings[globOf(name)] = append(siblings[globOf(name)], name)
+		}
+	}
+	var entries []Entry
+	for _, b := range buckets {
+		b.Paths = globs(slices.Compact(b.Paths), siblings, harmless)
+		b.Why = fmt.Sprintf("%s in %s at level %s: %s.", plural(b.count, "requirement"), some(b.Paths), b.Level, strings.Join(b.reasons, "; "))
+		var columns []string
+		for _, role := range project.ColumnRoles {
+			if name := b.columns[role]; name != "" {
+				columns = append(columns, fmt.Sprintf("%s is %q", role, name))
+			}
+		}
+		if columns != nil {
+			b.Why += " Columns: " + strings.Join(columns, ", ") + "."
+		}
+		if b.Encoding != "" {
+			b.Why += " The text is not UTF-8, and " + b.Encoding + " is a guess: check the accented letters."
+		}
+		if b.informative {
+			b.Options = append(b.Options, `exclude = { Normative = ["no"] }  # leaves out Doorstop's headings and notes`)
+		}
+		entries = append(entries, b.Entry)
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int {
+		return cmp.Compare(slices.Index(project.Levels, a.Level), slices.Index(project.Levels, b.Level))
+	})
+	return entries
+}
+
+func globOf(name string) string { return path.Join(path.Dir(name), "*"+path.Ext(name)) }
+
+// globs names files by their folder and extension where that matches no other,
+// so that a file added later is read too.
+func globs(files []string, siblings map[string][]string, harmless map[string]bool) []string {
+	set, whole := map[string]bool{}, map[string]bool{}
+	for _, name := range files {
+		glob := globOf(name)
+		if _, known := whole[glob]; !known {
+			whole[glob] = len(siblings[glob]) > 1 && !strings.ContainsAny(glob, "[{?") && !slices.ContainsFunc(siblings[glob], func(other string) bool {
+				_, listed := slices.BinarySearch(files, other)
+				return !listed && !harmless[other]
+			})
+		}
+		if whole[glob] {
+			name = glob
+		}
+		set[name] = true
+	}
+	return slices.Sorted(maps.Keys(set))
+}
+
+func plural(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
+}
+
+func some(names []string) string {
+	if len(names) > 3 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:2], ", "), len(names)-2)
+	}
+	return strings.Join(names, ", ")
+}

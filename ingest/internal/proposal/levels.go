@@ -1,0 +1,148 @@
+package proposal
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/project"
+)
+
+// A family is the requirements of one file whose IDs differ only in their numbers.
+type family struct {
+	file    *candidate
+	pattern string
+	items   []*document.Item
+	// above holds the families of the items' parents, and below the reverse.
+	above, below []*family
+	level        project.Level
+	why          string
+}
+
+// levelWords are the words by which teams name each level, the more telling first.
+var levelWords = []struct {
+	level project.Level
+	words string
+}{
+	{project.Low, "llr llrs low swl"},
+	{project.High, "hlr hlrs high swh"},
+	{project.System, "sys syrs system srats ord stakeholder"},
+	{project.Low, "sdd design"},
+	{project.High, "srs srd swrs software"},
+}
+
+func hint(text string) (project.Level, string) {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, l := range levelWords {
+		for word := range strings.FieldsSeq(l.words) {
+			if slices.Contains(words, word) {
+				return l.level, word
+			}
+		}
+	}
+	return "", ""
+}
+
+var numbers = regexp.MustCompile(`\d[\d.]*`)
+
+func patternOf(id string) string {
+	parts := numbers.Split(id, -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	return strings.Join(parts, `\d[\d.]*`)
+}
+
+// families sorts the items of files into families, and gives each a level.
+func families(files []*candidate, parents func(*document.Item) []string) (list []*family) {
+	byID := map[string]*family{}
+	for _, c := range files {
+		byPattern := map[string]*family{}
+		for i, item := range c.Items {
+			pattern := patternOf(item.ID)
+			if byPattern[pattern] == nil {
+				byPattern[pattern] = &family{file: c, pattern: pattern}
+				list = append(list, byPattern[pattern])
+			}
+			f := byPattern[pattern]
+			f.items, byID[item.ID] = append(f.items, &c.Items[i]), f
+		}
+	}
+	linked := map[[2]*family]bool{}
+	for _, f := range list {
+		for _, item := range f.items {
+			for _, id := range parents(item) {
+				if p := byID[id]; p != nil && p != f && !linked[[2]*family{f, p}] {
+					f.above, p.below, linked[[2]*family{f, p}] = append(f.above, p), append(p.below, f), true
+				}
+			}
+		}
+	}
+	assignLevels(list)
+	return list
+}
+
+// assignLevels goes by the words in IDs, then in names of files and folders,
+// then by links.
+func assignLevels(list []*family) {
+	// settle gives the families that have no level the one that guess finds. IDs of
+	// one pattern share what is found first.
+	byPattern := map[string]*family{}
+	settle := func(guess func(*family) (project.Level, string)) {
+		for _, f := range list {
+			if f.level == "" {
+				if f.level, f.why = guess(f); f.level != "" && byPattern[f.pattern] == nil {
+					byPattern[f.pattern] = f
+				}
+			}
+		}
+	}
+	alike := func(f *family) (project.Level, string) {
+		if other := byPattern[f.pattern]; other != nil {
+			return other.level, other.why
+		}
+		return "", ""
+	}
+	byWords := func(what string, text func(*family) string) {
+		settle(func(f *family) (project.Level, string) {
+			level, word := hint(text(f))
+			return level, fmt.Sprintf("%s %q", what, word)
+		})
+	}
+	byLinks := func(f *family) (project.Level, string) {
+		for _, p := range f.above {
+			if p.level != "" && p.pattern != f.pattern {
+				return project.Levels[min(slices.Index(project.Levels, p.level)+1, len(project.Levels)-1)], "their parents are at level " + string(p.level)
+			}
+		}
+		for _, c := range f.below {
+			if c.level != "" && c.pattern != f.pattern {
+				return project.Levels[max(slices.Index(project.Levels, c.level)-1, 0)], "their children are at level " + string(c.level)
+			}
+		}
+		return "", ""
+	}
+	spread := func() {
+		for range project.Levels {
+			settle(byLinks)
+			settle(alike)
+		}
+	}
+	byWords("their IDs say", func(f *family) string { return f.items[0].ID })
+	byWords("their folder's name says", func(f *family) string { return path.Base(path.Dir(f.file.path)) })
+	byWords("their file's name says", func(f *family) string { return path.Base(f.file.path) })
+	byWords("their path says", func(f *family) string { return path.Dir(f.file.path) })
+	spread()
+	settle(func(f *family) (project.Level, string) {
+		if len(f.above) == 0 && slices.ContainsFunc(f.below, func(c *family) bool { return c.pattern != f.pattern }) {
+			return project.System, "others trace to them, and they to none"
+		}
+		return "", ""
+	})
+	spread()
+	settle(func(*family) (project.Level, string) { return project.High, "nothing tells their level" })
+}

@@ -1,0 +1,137 @@
+// Package wording finds the faults of wording that a review of requirements
+// would raise first.
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+)
+
+// The rules, all of them warnings.
+const (
+	NoShall      project.Rule = "no-shall"
+	SeveralShall project.Rule = "several-shall"
+	Placeholder  project.Rule = "placeholder"
+	VagueWord    project.Rule = "vague-word"
+)
+
+// phrases lists what each rule looks for. A word that is often exact, such as
+// "fast" in "fast mode", is left out: a check that cries wolf gets switched off.
+var phrases = map[project.Rule][]string{
+	Placeholder: {"tbd", "tbc", "tbs", "tbr", "todo", "to be determined", "to be confirmed", "to be defined", "to be decided"},
+	VagueWord: {
+		"adequate", "adequately", "appropriate", "appropriately", "approximately", "as applicable", "as far as possible",
+		"as fast as possible", "as much as possible", "as necessary", "as needed", "as required", "as soon as possible",
+		"and so on", "and/or", "but not limited to", "easily", "easy", "efficient", "efficiently", "etc", "fast enough",
+		"flexible", "if necessary", "if needed", "if possible", "if practical", "normally", "optimal", "promptly", "quickly",
+		"reasonable", "reasonably", "roughly", "seamless", "seamlessly", "several", "sufficient", "sufficiently", "suitable",
+		"timely", "typically", "user-friendly", "user friendly", "usually", "various", "where possible", "when possible",
+	},
+}
+
+type phrase struct {
+	rule project.Rule
+	text string
+}
+
+// byFirstWord lets a text be searched in one pass.
+var byFirstWord = func() map[string][]phrase {
+	index := map[string][]phrase{}
+	for _, rule := range []project.Rule{Placeholder, VagueWord} {
+		for _, text := range phrases[rule] {
+			first := text[:wordEnd(text)]
+			index[first] = append(index[first], phrase{rule, text})
+		}
+	}
+	return index
+}()
+
+// Check returns the warnings on each requirement, at most one of each rule. A
+// template fixes the form and the meaning of its words, so there only
+// placeholders count.
+func Check(requirements []*project.Requirement) []project.Notice {
+	var notices []project.Notice
+	for _, r := range requirements {
+		if slices.Contains(r.Attributes, project.Attribute{Key: document.NormativeKey, Value: "no"}) {
+			continue
+		}
+		warn := func(rule project.Rule, message, remedy string) {
+			notices = append(notices, project.Notice{Rule: rule, Subject: r.ID,
+				Problem: diag.Problem{Position: r.Position, Message: r.ID + " " + message, Remedy: remedy}})
+		}
+		placeholders, vague := search(r.Text)
+		if inTitle, _ := search(r.Title); len(placeholders) == 0 {
+			placeholders = inTitle
+		}
+		if len(placeholders) > 0 {
+			warn(Placeholder, "is not finished: it says "+strings.Join(placeholders, ", "), "fill in what is still open")
+		}
+		if r.Template != project.FreeText {
+			continue
+		}
+		switch n := countShall(r.Text); {
+		case strings.TrimSpace(r.Text) == "":
+			warn(NoShall, "has no text", `state what is demanded, with "shall"`)
+		case n == 0:
+			warn(NoShall, `does not say "shall"`, `state what is demanded with "shall", or make it a note`)
+		case n > 1:
+			warn(SeveralShall, fmt.Sprintf(`says "shall" %d times`, n), "split it, so that each demand is traced and verified by itself")
+		}
+		if len(vague) > 0 {
+			warn(VagueWord, "cannot be verified as worded: it says "+strings.Join(vague, ", "), "give a figure or a definite condition")
+		}
+	}
+	return notices
+}
+
+func countShall(text string) (n int) {
+	for i := document.IndexShall(text); i >= 0; i = document.IndexShall(text) {
+		n, text = n+1, text[i+len("shall"):]
+	}
+	return n
+}
+
+// wordEnd measures the word or name that a text starts with.
+func wordEnd(text string) int {
+	for i := range len(text) {
+		if c := text[i]; (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '_' && c < 0xc3 {
+			return i
+		} else if c >= 0xe2 {
+			return i // Typographic marks, and scripts in which no phrase is written.
+		}
+	}
+	return len(text)
+}
+
+// search returns the phrases of each rule that a text holds, quoted, each once.
+func search(text string) (placeholders, vague []string) {
+	var lower [16]byte
+	for len(text) > 0 {
+		end := wordEnd(text)
+		if end > 1 && end <= len(lower) {
+			for i := range end {
+				lower[i] = text[i] | 0x20
+			}
+			for _, p := range byFirstWord[string(lower[:end])] {
+				n := len(p.text)
+				if n > len(text) || !strings.EqualFold(strings.ReplaceAll(text[:n], "\n", " "), p.text) || wordEnd(text[n:]) > 0 {
+					continue
+				}
+				list := &vague
+				if p.rule == Placeholder {
+					list = &placeholders
+				}
+				if quoted := fmt.Sprintf("%q", strings.ReplaceAll(text[:n], "\n", " ")); !slices.Contains(*list, quoted) {
+					*list = append(*list, quoted)
+				}
+			}
+		}
+		text = text[max(end, 1):]
+	}
+	return placeholders, vague
+}
