@@ -125,7 +125,7 @@ func (d *designer) coverBoundaries(b *spec.Behaviour, c *spec.Condition) {
 
 func demandsAll(other, b *spec.Behaviour) bool {
 	return !slices.ContainsFunc(b.Actions, func(a *spec.Action) bool {
-		return !slices.ContainsFunc(other.Actions, func(o *spec.Action) bool { return demand(o, nil) == demand(a, nil) })
+		return !slices.ContainsFunc(other.Actions, func(o *spec.Action) bool { return wording(o) == wording(a) })
 	})
 }
 

@@ -117,8 +117,8 @@ func (d *designer) conflict(a, b *spec.Behaviour) []int {
 				columns = append(columns, s.column[v])
 			}
 			results := func(row []int) (first, second spec.Value, differ bool) {
-				first, errX := x.Expected(s.lookup(row, len(row)))
-				second, errY := y.Expected(s.lookup(row, len(row)))
+				first, errX := x.Expected(s.lookup(row, nil))
+				second, errY := y.Expected(s.lookup(row, nil))
 				return first, second, errX == nil && errY == nil && first != second
 			}
 			differ := solver.Test(columns, func(row []int) bool { _, _, differ := results(row); return differ })

@@ -98,9 +98,7 @@ type designer struct {
 	tested []*spec.Behaviour
 	// creditable holds for the rows that make a case which can earn coverage.
 	creditable *solver.Formula
-	// demands holds, for each distinct action, where it is due.
-	demands map[string]*solver.Formula
-	actions []string
+	demands    []*demand
 
 	cases   []*Case
 	known   map[string]*Case
@@ -152,7 +150,7 @@ func (d *designer) design() {
 
 func (d *designer) chooseTested() {
 	var tested, all []*solver.Formula
-	d.demands = map[string]*solver.Formula{}
+	byWording := map[string]*demand{}
 	for _, b := range d.Behaviours {
 		applies := d.space.applies(b)
 		all = append(all, applies)
@@ -161,11 +159,12 @@ func (d *designer) chooseTested() {
 		}
 		d.tested, tested = append(d.tested, b), append(tested, applies)
 		for _, a := range b.Actions {
-			key := demand(a, nil)
-			if d.demands[key] == nil {
-				d.demands[key], d.actions = solver.False, append(d.actions, key)
+			key := wording(a)
+			if byWording[key] == nil {
+				byWording[key] = &demand{a, solver.False}
+				d.demands = append(d.demands, byWording[key])
 			}
-			d.demands[key] = solver.Or(d.demands[key], applies)
+			byWording[key].due = solver.Or(byWording[key].due, applies)
 		}
 	}
 	if d.creditable = solver.Or(tested...); d.overlapsFreely() {

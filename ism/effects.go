@@ -8,37 +8,19 @@ import (
 	"github.com/dossier/dossier/ism/internal/solver"
 )
 
-// maxPairTries bounds the pairs tried whose actions differ as written but whose
-// arithmetic happens to give the same results.
-const maxPairTries = 50
+// A demand is an action, however many requirements have it, with where it is due.
+type demand struct {
+	*spec.Action
+	due *solver.Formula
+}
 
-// demand words an action so that equal demands read alike. With values, it
-// works out as much of the result as they allow.
-func demand(a *spec.Action, values spec.Lookup) string {
+// wording is the same for actions that demand the same.
+func wording(a *spec.Action) string {
 	text := spec.PhraseKey(a.Text)
 	if a.Target != nil {
 		text = a.Target.Name + " = " + a.Value.String()
-		if values != nil {
-			if result, err := a.Expected(values); err == nil {
-				text = a.Target.Name + " = " + result.String()
-			}
-		}
 	}
 	return fmt.Sprint(text, " ", a.Within, a.For)
-}
-
-// expected lists what the tested requirements demand for a row.
-func (d *designer) expected(row []int) []string {
-	values := d.space.lookup(row, len(d.Parameters))
-	var demands []string
-	for _, b := range d.tested {
-		if b.Applies(values) {
-			for _, a := range b.Actions {
-				demands = append(demands, demand(a, values))
-			}
-		}
-	}
-	return sortedSet(demands)
 }
 
 // effect finds two cases that show that a condition matters by itself: in one
@@ -103,8 +85,9 @@ func (d *designer) newPairing(b *spec.Behaviour, c *spec.Condition, changing []*
 	p := &pairing{designer: d, second: make([]int, len(s.variables))}
 	own := s.domains(b)
 	narrow, wide, widest := d.testValues(own), slices.Clone(own), slices.Clone(s.whole)
+	first := make([]int, len(s.variables))
 	for i, v := range s.variables {
-		if p.second[i] = i; slices.Contains(changing, v) {
+		if first[i], p.second[i] = i, i; slices.Contains(changing, v) {
 			p.second[i] = len(wide)
 			narrow, wide, widest = append(narrow, narrow[i]), append(wide, own[i]), append(widest, s.whole[i])
 		}
@@ -118,42 +101,67 @@ func (d *designer) newPairing(b *spec.Behaviour, c *spec.Condition, changing []*
 			flipped = append(flipped, solver.Not(solver.Differ(s.condition(other), second(s.condition(other)))))
 		}
 	}
-	var differences []*solver.Formula
-	for _, action := range d.actions {
-		differences = append(differences, solver.Differ(d.demands[action], second(d.demands[action])))
-	}
 	p.stages = [...]*solver.Formula{
 		solver.And(s.condition(c), s.decides(b, c), d.creditable),
 		solver.And(flipped...),
 		second(d.creditable),
-		solver.Or(differences...),
+		solver.Or(p.unmatched(first, p.second), p.unmatched(p.second, first)),
 	}
 	return p
 }
 
-func (p *pairing) solve() (holding, failing []int) {
-	goal := solver.And(p.stages[:]...)
-	for range maxPairTries {
-		row := p.find(goal, p.choices...)
-		if row == nil {
-			break
+// unmatched holds where one row demands something that the other does not. The
+// same action on other values is no new demand, nor is another action that works
+// out the same.
+func (p *pairing) unmatched(one, other []int) *solver.Formula {
+	var cases []*solver.Formula
+	for _, a := range p.demands {
+		parts := []*solver.Formula{solver.Rename(a.due, one), solver.Not(solver.Rename(a.due, other))}
+		for _, b := range p.demands {
+			if a.Action == b.Action || a.Target == nil || a.Target != b.Target {
+				continue
+			}
+			if differ := p.resultsDiffer(a.Action, b.Action, one, other); differ != solver.True {
+				parts = append(parts, solver.Or(solver.Not(solver.Rename(b.due, other)), differ))
+			}
 		}
-		holding, failing = row[:len(p.second)], make([]int, len(p.second))
-		var same []*solver.Formula
-		for i, j := range p.second {
-			failing[i] = row[j]
-		}
-		if !slices.Equal(p.expected(holding), p.expected(failing)) {
-			return holding, failing
-		}
-		for _, v := range p.operands() {
-			i := p.space.column[v]
-			is := func(row []int) *solver.Formula { return p.space.is(v, p.space.values[i][row[i]]) }
-			same = append(same, is(holding), solver.Rename(is(failing), p.second))
-		}
-		goal = solver.And(goal, solver.Not(solver.And(same...)))
+		cases = append(cases, solver.And(parts...))
 	}
-	return nil, nil
+	return solver.Or(cases...)
+}
+
+// resultsDiffer compares one action in one row with another in the other row.
+// What is read from the target only the run can tell, and counts as different.
+func (p *pairing) resultsDiffer(a, b *spec.Action, one, other []int) *solver.Formula {
+	var columns []int
+	for i, action := range []*spec.Action{a, b} {
+		for _, v := range action.Value.Variables() {
+			if p.byVariable[v] == nil {
+				return solver.True
+			}
+			columns = append(columns, [][]int{one, other}[i][p.space.column[v]])
+		}
+	}
+	differ := func(row []int) bool {
+		x, _ := a.Expected(p.space.lookup(row, one))
+		y, _ := b.Expected(p.space.lookup(row, other))
+		return x != y
+	}
+	if columns == nil && differ(nil) {
+		return solver.True
+	}
+	return solver.Test(columns, differ)
+}
+
+func (p *pairing) solve() (holding, failing []int) {
+	row := p.find(solver.And(p.stages[:]...), p.choices...)
+	if row == nil {
+		return nil, nil
+	}
+	for _, column := range p.second {
+		failing = append(failing, row[column])
+	}
+	return row[:len(p.second)], failing
 }
 
 // obstacle words the first stage that no pair meets.

@@ -223,13 +223,14 @@ func (s *space) find(f *solver.Formula, choices ...[]solver.Set) (row []int, err
 	return row, err
 }
 
-// lookup reads the values of a row's first n variables.
-func (s *space) lookup(row []int, n int) spec.Lookup {
+// lookup reads a row. Where it holds two cases, columns says where one's values are.
+func (s *space) lookup(row, columns []int) spec.Lookup {
 	return func(v *spec.Variable) spec.Value {
-		if i, known := s.column[v]; known && i < n {
-			return s.values[i][row[i]]
+		i := s.column[v]
+		if columns != nil {
+			return s.values[i][row[columns[i]]]
 		}
-		return spec.Value{}
+		return s.values[i][row[i]]
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // remedy.
 func Suggest(name string, known iter.Seq[string], remedy string) string {
 	name = strings.ToLower(name)
-	best, limit := "", max(2, len(name)/2)
+	best, limit := "", min(max(2, len(name)/2), len(name)-1)
 	for candidate := range known {
 		if len(candidate)-len(name) > limit || len(name)-len(candidate) > limit {
 			continue

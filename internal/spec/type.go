@@ -59,7 +59,7 @@ func (t *Type) Contains(v Value) bool {
 	case String:
 		return v.IsText() && t.spans(Length(v))
 	case Integer:
-		return v.IsNumber() && t.spans(v) && v.Rat().IsInt()
+		return v.IsNumber() && t.spans(v) && (v.small() || v.Rat().IsInt())
 	case Real:
 		return v.IsNumber() && t.spans(v)
 	default:
@@ -84,6 +84,9 @@ func (t *Type) Below(v Value) Value {
 func (t *Type) Above(v Value) Value { return t.floor(v).add(t.Step) }
 
 func (t *Type) floor(v Value) Value {
+	if t.Kind != Real && v.small() {
+		return v
+	}
 	steps := new(big.Rat).Quo(v.sub(t.Min).Rat(), t.Step.Rat())
 	steps.SetInt(new(big.Int).Div(steps.Num(), steps.Denom()))
 	return t.Min.add(Number(steps.Mul(steps, t.Step.Rat())))

@@ -109,8 +109,8 @@ func (v Value) Rat() *big.Rat {
 	}
 	text := v.text
 	if text == "" {
-		if n := int64(v.near); math.Abs(v.near) < 1e15 && float64(n) == v.near {
-			return new(big.Rat).SetInt64(n)
+		if v.small() {
+			return new(big.Rat).SetInt64(int64(v.near))
 		}
 		text = strconv.FormatFloat(v.near, 'e', -1, 64)
 	}
@@ -178,5 +178,21 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (v Value) add(w Value) Value { return Number(new(big.Rat).Add(v.Rat(), w.Rat())) }
-func (v Value) sub(w Value) Value { return Number(new(big.Rat).Sub(v.Rat(), w.Rat())) }
+// small reports whether v is an integer on which float64 sums are exact.
+func (v Value) small() bool {
+	return v.kind == numberValue && v.text == "" && math.Abs(v.near) < 1e14 && v.near == math.Trunc(v.near)
+}
+
+func (v Value) add(w Value) Value {
+	if v.small() && w.small() {
+		return Float(v.near + w.near)
+	}
+	return Number(new(big.Rat).Add(v.Rat(), w.Rat()))
+}
+
+func (v Value) sub(w Value) Value {
+	if v.small() && w.small() {
+		return Float(v.near - w.near)
+	}
+	return Number(new(big.Rat).Sub(v.Rat(), w.Rat()))
+}
