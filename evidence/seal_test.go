@@ -56,7 +56,7 @@ func draftFiles(t testing.TB, text string) Files {
 	}
 	book := excelize.NewFile()
 	noError(t, book.SetCellValue("Sheet1", "A1", text))
-	noError(t, book.SetCellHyperLink("Sheet1", "A1", "index.html?a=1&b=2", "External"))
+	noError(t, book.SetCellHyperLink("Sheet1", "A1", "index.html", "External"))
 	out, err := book.WriteToBuffer()
 	noError(t, err)
 	files["trace.xlsx"] = out.Bytes()

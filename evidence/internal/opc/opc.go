@@ -82,7 +82,7 @@ func Open(data []byte, marks []keys.Mark) (*Workbook, error) {
 		return nil, err
 	}
 	for i, mark := range marks {
-		if err := newSignature(manifest, mark).check(w.signatures[i]); err != nil {
+		if err := newSignature(i+1, manifest, mark).check(w.signatures[i]); err != nil {
 			return nil, fmt.Errorf("signature %d %w", i+1, err)
 		}
 	}
@@ -162,7 +162,7 @@ func (w *Workbook) Sign(ctx context.Context, mark keys.Mark, key *keys.Key) ([]b
 	if err != nil {
 		return nil, err
 	}
-	signature, err := newSignature(manifest, mark).sign(ctx, key)
+	signature, err := newSignature(len(w.signatures)+1, manifest, mark).sign(ctx, key)
 	if err != nil {
 		return nil, err
 	}

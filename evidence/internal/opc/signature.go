@@ -114,12 +114,19 @@ type signature struct {
 	signed, head, tail []byte
 }
 
-func newSignature(manifest string, mark keys.Mark) signature {
-	packageObject := ` Id="idPackageObject"><Manifest>` + manifest + `</Manifest><SignatureProperties>` +
+// newSignature lays out a workbook's nth signature.
+func newSignature(n int, manifest string, mark keys.Mark) signature {
+	// The standard fixes these names, but from the third signature on LibreOffice
+	// 7.4 calls one broken that shares them with the one before.
+	packageID, officeID := "idPackageObject", "idOfficeObject"
+	if n > 2 {
+		packageID, officeID = fmt.Sprint(packageID, n), fmt.Sprint(officeID, n)
+	}
+	packageObject := ` Id="` + packageID + `"><Manifest>` + manifest + `</Manifest><SignatureProperties>` +
 		`<SignatureProperty Id="idSignatureTime" Target="#idPackageSignature"><mdssi:SignatureTime` + packageNS + `>` +
 		`<mdssi:Format>YYYY-MM-DDThh:mm:ssTZD</mdssi:Format><mdssi:Value>` + mark.Time.UTC().Format("2006-01-02T15:04:05Z") + `</mdssi:Value>` +
 		`</mdssi:SignatureTime></SignatureProperty></SignatureProperties></Object>`
-	officeObject := ` Id="idOfficeObject"><SignatureProperties><SignatureProperty Id="idOfficeV1Details" Target="#idPackageSignature">` +
+	officeObject := ` Id="` + officeID + `"><SignatureProperties><SignatureProperty Id="idOfficeV1Details" Target="#idPackageSignature">` +
 		`<SignatureInfoV1 xmlns="http://schemas.microsoft.com/office/2006/digsig"><SetupID></SetupID><SignatureText></SignatureText>` +
 		`<SignatureImage></SignatureImage><SignatureComments>Signed as ` + escapeText(mark.Role) + `</SignatureComments>` +
 		`<WindowsVersion>0.0</WindowsVersion><OfficeVersion>0.0</OfficeVersion><ApplicationVersion>0.0</ApplicationVersion>` +
@@ -138,7 +145,7 @@ func newSignature(manifest string, mark keys.Mark) signature {
 	}
 	info := `><CanonicalizationMethod Algorithm="` + canonical + `"></CanonicalizationMethod>` +
 		`<SignatureMethod Algorithm="http://www.w3.org/2001/04/xmldsig-more#` + method + `"></SignatureMethod>` +
-		reference("idPackageObject", packageObject) + reference("idOfficeObject", officeObject) + `</SignedInfo>`
+		reference(packageID, packageObject) + reference(officeID, officeObject) + `</SignedInfo>`
 	var certificates string
 	for _, c := range mark.Chain {
 		certificates += `<X509Certificate>` + encode(c.Raw) + `</X509Certificate>`
