@@ -35,7 +35,7 @@ type Document struct {
 // given, it reads those instead, without settings and without a level.
 func ReadDocuments(tree source.Tree, paths ...string) (*Documents, error) {
 	d := &Documents{name: "Requirements", entries: []formats.Entry{{Paths: paths}}}
-	var l loader
+	l := loader{files: newIndex(tree)}
 	if len(paths) == 0 {
 		settings, err := readSettings(tree)
 		if settings == nil {

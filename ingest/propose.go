@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/ingest/internal/proposal"
-	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
 )
@@ -26,8 +26,8 @@ type Proposal struct {
 func Propose(tree source.Tree, name string) (Proposal, error) {
 	entries, leftOut := proposal.Documents(tree, parentsOf)
 	if len(entries) == 0 {
-		return Proposal{}, diag.Problem{Message: strings.Join(append([]string{"no file here holds requirements that dossier can read"}, leftOut...), "\n"),
-			Remedy: `add an export, or Markdown with headings such as "### REQ-1: Title"; "dossier documents FILE" shows how a file is read`}
+		return Proposal{}, errors.New(strings.Join(slices.Insert(leftOut, 0, `no file here holds requirements; add an export, or Markdown with headings `+
+			`such as "### REQ-1: Title", and see how it is read with "dossier documents FILE"`), "\n"))
 	}
 	var (
 		p Proposal

@@ -217,9 +217,18 @@ func (r *runs) write(run *xmlscan.Node, text string) {
 		text = "^" + text
 	}
 	r.raised = raised
-	switch {
-	case r.on(r.paragraph, run, "vanish"):
+	if r.on(r.paragraph, run, "vanish") {
 		r.hidden.WriteString(text)
+		return
+	}
+	// RequisitePro puts a requirement's ID before it as hidden text.
+	if r.whole.Len() == 0 {
+		if id, rest := document.CutID(strings.TrimSpace(r.hidden.String())); id != "" && rest == "" {
+			text = id + "\t" + text
+			r.hidden.Reset()
+		}
+	}
+	switch {
 	case r.on(r.paragraph, run, "strike") || r.on(r.paragraph, run, "dstrike"):
 		r.whole.WriteString(text)
 	default:

@@ -86,7 +86,7 @@ func (r *reader) interpret() (document.Set, error) {
 			r.byIdentifier[o.identifier] = o
 		} else if slices.EqualFunc(first.values, o.values, func(a, b value) bool { return a.text == b.text && slices.Equal(a.choices, b.choices) }) {
 			r.placed[o] = true
-			r.set.Skip(o.at, "object "+o.identifier, "it repeats the one at "+first.at.String())
+			r.set.Skip(o.at, "object "+o.identifier, "it repeats an object with the same identifier and values")
 		}
 	}
 	if len(r.objects) > 0 && len(r.in.Entry.Columns) > 0 {
