@@ -29,6 +29,9 @@ func (m *Model) file() *modelfile.Model {
 	for i, p := range m.Parameters {
 		declared := modelfile.Parameter{Name: p.Name}
 		for _, v := range p.Values {
+			if p.Kind == spec.String {
+				v.Text = v.Value.String() // without its quotes
+			}
 			declared.Values = append(declared.Values, modelfile.Value{Text: v.Text, Invalid: v.Invalid})
 		}
 		e.Parameters, e.column[p.Variable] = append(e.Parameters, declared), i

@@ -5,8 +5,12 @@ import (
 	"slices"
 )
 
-// maxConflicts bounds one call of solve, and the learnt clauses that are kept.
-const maxConflicts = 30_000
+const (
+	// maxConflicts bounds one call of solve.
+	maxConflicts = 30_000
+	// maxLearnt bounds the clauses that are learnt, since each slows propagation.
+	maxLearnt = 2000
+)
 
 // A literal is twice the number of a Boolean variable, plus 1 if negated.
 type literal int32
@@ -271,11 +275,39 @@ func (c *clauses) learn(conflict []literal) {
 	c.assign(learnt[0], id, none)
 }
 
+// forget starts afresh with the shorter half of the learnt clauses.
 func (c *clauses) forget() {
+	c.backtrack(0)
+	learnt := slices.Clone(c.list[c.given:])
+	slices.SortStableFunc(learnt, func(a, b []literal) int { return len(a) - len(b) })
 	c.list = c.list[:c.given]
 	for l, ids := range c.watches {
 		c.watches[l] = slices.DeleteFunc(ids, func(id int32) bool { return int(id) >= c.given })
 	}
+	for _, clause := range learnt[:len(learnt)/2] {
+		c.attach(clause)
+	}
+}
+
+// consequences returns the truth of each literal once a choice is made and
+// propagated. It follows a call of solve, and gives nil for a choice that
+// cannot be made.
+func (c *clauses) consequences(made choice) []int8 {
+	l := c.literal(made.parameter, made.value)
+	if c.truth[l] != unknown {
+		return nil
+	}
+	defer c.backtrack(0)
+	c.decide(l)
+	if c.propagate() != nil {
+		return nil
+	}
+	return slices.Clone(c.truth)
+}
+
+func (c *clauses) decide(l literal) {
+	c.levels = append(c.levels, len(c.trail))
+	c.assign(l, none, none)
 }
 
 // solve looks for values of the given parameters that agree with the
@@ -283,9 +315,6 @@ func (c *clauses) forget() {
 // may tie one of the parameters to a parameter that is not given.
 func (c *clauses) solve(assumed []choice, parameters, row []int) bool {
 	defer c.backtrack(0)
-	if len(c.list) > c.given+maxConflicts {
-		c.forget()
-	}
 	// The decisions go through the assumptions, then the values that the row
 	// has, then the parameters that could not keep theirs.
 	next, conflicts := 0, 0
@@ -303,6 +332,10 @@ func (c *clauses) solve(assumed []choice, parameters, row []int) bool {
 			}
 			next = 0
 			continue
+		}
+		if len(c.list) > c.given+maxLearnt {
+			c.forget()
+			next = 0
 		}
 		decision := literal(none)
 		for ; decision == none; next++ {
@@ -327,8 +360,7 @@ func (c *clauses) solve(assumed []choice, parameters, row []int) bool {
 				decision = l
 			}
 		}
-		c.levels = append(c.levels, len(c.trail))
-		c.assign(decision, none, none)
+		c.decide(decision)
 	}
 	return false
 }

@@ -99,14 +99,35 @@ func normalise(f Formula, negated bool, sizes []int) node {
 			n.operands = append(n.operands, o.operands...)
 		case o.constant():
 			return o
-		default:
+		case !n.absorb(o):
 			n.operands = append(n.operands, o)
+		case !slices.Contains(n.operands[len(n.operands)-1].allows, n.operator == and):
+			// The merged term allows every value of an or, or none of an and.
+			return normalise(Formula{operator: n.operator}, true, sizes)
 		}
 	}
 	if len(n.operands) == 1 {
 		return n.operands[0]
 	}
 	return n
+}
+
+// absorb merges a term into the last operand, if that is a term on the same
+// parameter, so that a list of values is one term however it was written.
+func (n *node) absorb(term node) bool {
+	if len(n.operands) == 0 {
+		return false
+	}
+	last := &n.operands[len(n.operands)-1]
+	if term.operator != is || last.operator != is || last.parameter != term.parameter {
+		return false
+	}
+	for v, allowed := range term.allows {
+		if allowed == (n.operator == or) {
+			last.allows[v] = allowed
+		}
+	}
+	return true
 }
 
 func (n *node) holds(row []int) bool {

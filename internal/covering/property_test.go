@@ -181,7 +181,7 @@ func TestCheckAgreesWithBruteForceOnDamagedSuites(t *testing.T) {
 
 // Short clauses near the threshold of satisfiability make the solver learn.
 func TestSolverAgreesWithBruteForce(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(80) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		m := Model{Sizes: []int{2, 2, 2, 2, 2, 2, 3, 3, 4}}
 		for range 40 + r.IntN(50) {

@@ -23,6 +23,10 @@ type solver struct {
 	// connect it with, itself included.
 	tied    [][]int
 	clauses *clauses
+	// consequences remembers what follows from choices that have been refused.
+	// A switch that turns many parameters off makes many tuples impossible, and
+	// this spares propagating it for each.
+	consequences map[choice][]int8
 	// work counts the constraints evaluated.
 	work int64
 
@@ -31,7 +35,10 @@ type solver struct {
 }
 
 func newSolver(ctx context.Context, sizes []int, constraints []Formula) *solver {
-	s := &solver{threatens: make([][][]*node, len(sizes)), tied: make([][]int, len(sizes)), clauses: newClauses(ctx, sizes)}
+	s := &solver{
+		threatens: make([][][]*node, len(sizes)), tied: make([][]int, len(sizes)),
+		clauses: newClauses(ctx, sizes), consequences: map[choice][]int8{},
+	}
 	root := normalise(And(constraints...), false, sizes)
 	nodes := []node{root}
 	if root.operator == and {
@@ -129,6 +136,20 @@ func (s *solver) place(row []int, choices []choice, kept []bool) bool {
 	for _, c := range choices {
 		row[c.parameter] = c.value
 	}
+	if s.repair(row, choices, kept) {
+		return true
+	}
+	for i, c := range choices {
+		row[c.parameter] = s.before[i]
+	}
+	return false
+}
+
+// repair makes a row valid again after choices were written into it.
+func (s *solver) repair(row []int, choices []choice, kept []bool) bool {
+	if s.clash(choices, choices) {
+		return false
+	}
 	s.free, s.assumed = s.free[:0], s.assumed[:0]
 	for i, c := range choices {
 		if s.before[i] != c.value && !s.survives(row, c.parameter) && !slices.Contains(s.free, c.parameter) {
@@ -143,16 +164,38 @@ func (s *solver) place(row []int, choices []choice, kept []bool) bool {
 			s.assumed = append(s.assumed, c)
 		}
 	}
+	asked := len(s.assumed)
 	for _, p := range s.free {
 		if kept != nil && kept[p] {
 			s.assumed = append(s.assumed, choice{p, row[p]})
 		}
 	}
+	if s.clash(s.assumed[:asked], s.assumed[asked:]) {
+		return false
+	}
 	if s.clauses.solve(s.assumed, s.free, row) {
 		return true
 	}
-	for i, c := range choices {
-		row[c.parameter] = s.before[i]
+	for _, c := range s.assumed[:asked] {
+		const maxBytes = 32 << 20
+		if _, known := s.consequences[c]; !known && len(s.consequences)*len(s.clauses.truth) < maxBytes {
+			s.consequences[c] = s.clauses.consequences(c)
+		}
+	}
+	return false
+}
+
+// clash reports whether one of some choices is known to rule out one of others.
+func (s *solver) clash(some, others []choice) bool {
+	for _, c := range some {
+		if s.tied[c.parameter] == nil {
+			continue
+		}
+		if truth := s.consequences[c]; truth != nil && slices.ContainsFunc(others, func(o choice) bool {
+			return s.tied[o.parameter] != nil && truth[s.clauses.literal(o.parameter, o.value)] == isFalse
+		}) {
+			return true
+		}
 	}
 	return false
 }

@@ -52,6 +52,11 @@ func (r *reader) pict(text string) {
 
 func (r *reader) pictParameter(line span) {
 	name, list, ok := line.cut(":")
+	// PICT also takes a comma after the name, but so could a mistyped constraint
+	// or sub-model pass for a parameter.
+	if !ok && !strings.ContainsAny(line.text, "[{};") {
+		name, list, ok = line.cut(",")
+	}
 	switch {
 	case !ok:
 		r.fail(line.at, "the line is not a parameter, a sub-model or a constraint", `write "Name: value, value", and in a constraint put names in [brackets]`)
@@ -246,18 +251,14 @@ func (p *parser) pictComparison(parameter int, relation span) covering.Formula {
 
 func (p *parser) pictIn(parameter int) covering.Formula {
 	p.expect("{")
-	at, listed := p.last.at, map[int]bool{}
+	var ways []covering.Formula
 	for more := true; more; more = p.accept(",") {
 		if literal, ok := p.pictLiteral(); ok && parameter >= 0 {
-			v, _ := p.value(parameter, literal.span)
-			listed[v] = true
+			ways = append(ways, p.equality(parameter, "=", literal.span))
 		}
 	}
 	p.expect("}")
-	if parameter < 0 {
-		return covering.And()
-	}
-	return p.test(at, parameter, func(v int) bool { return listed[v] })
+	return covering.Or(ways...)
 }
 
 func (p *parser) pictLike(parameter int) covering.Formula {

@@ -182,6 +182,9 @@ func (r *reader) declare(name span, values []Value) {
 	}
 	r.model.Parameters = append(r.model.Parameters, p)
 	r.index(p)
+	if d := r.domains[len(r.domains)-1]; len(d.folded) < len(d.exact) {
+		r.model.Notes.Add(name.at, "some values of "+p.Name+" differ only in letter case, and a constraint means the one spelt as in it", "")
+	}
 }
 
 // list splits the values of a declaration.

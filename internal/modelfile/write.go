@@ -123,9 +123,9 @@ func pictSafe(text, reserved string) string {
 
 func pictName(p Parameter) string {
 	name := pictSafe(p.Name, `:,@[]{}\`)
-	// PICT takes any line with IF at its start and a bracket for a constraint.
+	// PICT takes any line with IF at its start and a bracket or a call for a constraint.
 	conditional := strings.HasPrefix(strings.ToUpper(name), "IF") &&
-		slices.ContainsFunc(p.Values, func(v Value) bool { return strings.Contains(v.Text, "[") })
+		slices.ContainsFunc(p.Values, func(v Value) bool { return strings.ContainsAny(name+v.Text, "[(") })
 	if name == "" || strings.ContainsAny(name[:1], "#$(<") || conditional || pictConstraint.MatchString(name) {
 		return "_" + name
 	}
