@@ -1,0 +1,109 @@
+package results
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+)
+
+type coberturaReader struct {
+	*report
+	sources  []string
+	inSource bool
+	class    *measured
+	// uncounted are the branching lines whose outcomes the report does not give.
+	uncounted []diag.Position
+}
+
+func readCobertura(path, text string) ([]*report, error) {
+	r := coberturaReader{report: &report{path: path, tool: "Cobertura", criteria: map[project.Measure]string{
+		project.StatementCoverage: linesExecuted,
+		project.DecisionCoverage:  "branch outcomes taken",
+		project.MCDCCoverage:      "MC/DC, counting the conditions for which an independence pair ran",
+	}}}
+	if err := readXML(path, text, &r); err != nil {
+		return nil, err
+	}
+	for _, file := range r.files {
+		file.names = within(r.sources, file.names[0])
+	}
+	if len(r.uncounted) > 0 {
+		r.notices = append(r.notices, notice(incompleteReport, r.uncounted[0],
+			fmt.Sprintf("branching lines lack condition-coverage (%d of them), so each counts as two outcomes not taken", len(r.uncounted)),
+			"have the tool write branch counts, or use its lcov output"))
+	}
+	return []*report{r.report}, nil
+}
+
+// fraction matches "50% (1/2)", also as locales and VectorCAST write it.
+var fraction = regexp.MustCompile(`\(\s*(\d+)\s*/\s*(\d+)\s*\)`)
+
+func (r *coberturaReader) start(e element, depth int) error {
+	switch name := e.Name.Local; {
+	case depth == 0 && (name != "coverage" || e.attribute("clover") != ""):
+		return problem(r.path, e.line, "this XML is not a Cobertura report", formats)
+	case depth == 0:
+		if version := e.attribute("version"); strings.HasPrefix(version, "VectorCAST") {
+			r.tool = version
+		}
+	case name == "source":
+		r.sources, r.inSource = append(r.sources, ""), true
+	case name == "class" && e.attribute("filename") != "":
+		r.class = r.file(e.attribute("filename"))
+	case name == "line":
+		return r.line(e)
+	}
+	return nil
+}
+
+func (r *coberturaReader) line(e element) error {
+	number, badNumber := strconv.Atoi(e.attribute("number"))
+	hits, badHits := strconv.ParseFloat(e.attribute("hits"), 64)
+	if r.class == nil || badNumber != nil || badHits != nil || number < 0 || number > maxLine {
+		return problem(r.path, e.line, fmt.Sprintf("a <line> needs hits, a number up to %d and a <class> with a filename around it", maxLine), formats)
+	}
+	line := r.class.lines.at(number)
+	line.executed(hits > 0, false)
+	for _, a := range e.Attr {
+		var measure project.Measure
+		switch a.Name.Local {
+		case "condition-coverage":
+			measure = project.DecisionCoverage
+		case "mcdcpair-coverage":
+			measure, r.apart = project.MCDCCoverage, r.tool == "Cobertura"
+		default:
+			continue
+		}
+		if match := fraction.FindStringSubmatch(a.Value); match != nil {
+			covered, _ := strconv.Atoi(match[1])
+			total, _ := strconv.Atoi(match[2])
+			if covered > total || total > maxOutcomes {
+				return problem(r.path, e.line, fmt.Sprintf("%s is %q, which is more than all, or more than %d outcomes", a.Name.Local, a.Value, maxOutcomes), writeAgain)
+			}
+			line.count(outcome{measure: measure}, covered, total)
+		} else if measure == project.MCDCCoverage {
+			return problem(r.path, e.line, fmt.Sprintf("mcdcpair-coverage is %q, which has no count such as (1/2)", a.Value), writeAgain)
+		}
+	}
+	if strings.EqualFold(e.attribute("branch"), "true") && !fraction.MatchString(e.attribute("condition-coverage")) {
+		line.count(outcome{measure: project.DecisionCoverage}, 0, 2)
+		r.uncounted = append(r.uncounted, diag.Position{File: r.path, Line: e.line})
+	}
+	return nil
+}
+
+func (r *coberturaReader) characters(text []byte) {
+	if r.inSource {
+		r.sources[len(r.sources)-1] += string(text)
+	}
+}
+
+func (r *coberturaReader) end(name string) {
+	if r.inSource = false; name == "class" {
+		r.class = nil
+	}
+}

@@ -1,0 +1,142 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/project"
+)
+
+// jsonReport has the keys of all three JSON formats.
+type jsonReport struct {
+	GCC       string `json:"gcc_version"`
+	Directory string `json:"current_working_directory"`
+	Gcovr     string `json:"gcovr/format_version"`
+	Files     []struct {
+		File  string     `json:"file"`
+		Lines []gcovLine `json:"lines"`
+	} `json:"files"`
+
+	Type string `json:"type"`
+	Data []struct {
+		Files []llvmFile `json:"files"`
+	} `json:"data"`
+}
+
+// readJSON reads one document or, as `gcov --stdout` writes them, several.
+func readJSON(path, text string) (reports []*report, err error) {
+	lineAt := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	for decoder := json.NewDecoder(strings.NewReader(text)); ; {
+		var document jsonReport
+		start := decoder.InputOffset()
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return reports, nil
+		} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, problem(path, lineAt(syntax.Offset), "the JSON is malformed: "+syntax.Error(), writeAgain)
+		} else if errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, problem(path, lineAt(int64(len(text))), "the JSON breaks off", writeAgain)
+		}
+		r := &report{path: path}
+		switch mismatch, _ := errors.AsType[*json.UnmarshalTypeError](err); {
+		case document.Type != "llvm.coverage.json.export" && document.GCC == "" && document.Gcovr == "":
+			return nil, problem(path, lineAt(start), "this JSON is not a line-by-line coverage report of a known tool", formats)
+		case mismatch != nil:
+			return nil, problem(path, lineAt(start+mismatch.Offset), fmt.Sprintf("%s cannot be a %s", mismatch.Field, mismatch.Value), writeAgain)
+		case err != nil:
+		case document.GCC == "" && document.Gcovr == "":
+			err = r.readLLVM(&document)
+		default:
+			err = r.readGcov(&document)
+		}
+		if err != nil {
+			return nil, problem(path, lineAt(start), err.Error(), writeAgain)
+		}
+		reports = append(reports, r)
+	}
+}
+
+type gcovLine struct {
+	Number   int     `json:"line_number"`
+	Function string  `json:"function_name"`
+	Count    float64 `json:"count"`
+	Partial  bool    `json:"unexecuted_block"`
+	NoCode   bool    `json:"gcovr/noncode"`
+	Branches []struct {
+		Count float64 `json:"count"`
+	} `json:"branches"`
+	Conditions []struct {
+		Count        int   `json:"count"`
+		Covered      int   `json:"covered"`
+		MissingTrue  []int `json:"not_covered_true"`
+		MissingFalse []int `json:"not_covered_false"`
+	} `json:"conditions"`
+}
+
+// readGcov reads gcov's JSON and gcovr's, which grew from it.
+func (r *report) readGcov(document *jsonReport) error {
+	r.tool = "gcov " + document.GCC
+	if document.Gcovr != "" {
+		r.tool = "gcovr"
+	}
+	r.criteria = map[project.Measure]string{project.StatementCoverage: linesExecuted, project.DecisionCoverage: branchesTaken, project.MCDCCoverage: maskingMCDC}
+	for _, f := range document.Files {
+		file := r.file(within([]string{document.Directory}, f.File)...)
+		for _, l := range f.Lines {
+			if l.Number < 0 || l.Number > maxLine {
+				return fmt.Errorf("%s has a line %d, which is not between 1 and %d", f.File, l.Number, maxLine)
+			} else if l.NoCode {
+				continue
+			}
+			if err := l.addTo(file.lines.at(l.Number)); err != nil {
+				return fmt.Errorf("line %d of %s %w", l.Number, f.File, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (l gcovLine) addTo(line *line) error {
+	line.executed(l.Count > 0, l.Partial)
+	for i, branch := range l.Branches {
+		line.record(outcome{measure: project.DecisionCoverage, owner: l.Function, index: i}, branch.Count > 0)
+	}
+	for i, c := range l.Conditions {
+		if c.Count > maxOutcomes || c.Count%2 != 0 {
+			return fmt.Errorf("has %d outcomes of conditions, which is odd or above %d", c.Count, maxOutcomes)
+		}
+		covered := 0
+		for index := range c.Count {
+			sense, missing := true, c.MissingTrue
+			if index%2 == 1 {
+				sense, missing = false, c.MissingFalse
+			}
+			o := conditionOutcome(i, len(l.Conditions), index/2, sense)
+			o.owner = l.Function
+			shown := c.Covered > 0 && !slices.Contains(missing, index/2)
+			if line.record(o, shown); shown {
+				covered++
+			}
+		}
+		if covered != c.Covered {
+			return errors.New("has a count of covered conditions that its lists of missing ones contradict")
+		}
+	}
+	return nil
+}
+
+func conditionLabel(decision, decisions, condition int) string {
+	if decisions > 1 {
+		return fmt.Sprintf("decision %d, condition %d", decision+1, condition+1)
+	}
+	return fmt.Sprintf("condition %d", condition+1)
+}
+
+func conditionOutcome(decision, decisions, condition int, sense bool) outcome {
+	return outcome{measure: project.MCDCCoverage, decision: decision, index: condition,
+		label: fmt.Sprintf("%s %t", conditionLabel(decision, decisions, condition), sense)}
+}

@@ -1,0 +1,244 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// maxMessage is how many bytes of a failure's text are kept.
+const maxMessage = 4000
+
+// JUnit returns one result for each test case, in the order of the files, with
+// the test functions and requirements that it reaches. exists says whether an
+// ID is a requirement's. Cases of one name stay apart. The notices tell of
+// reports that count more failures than they list, and of passes that cannot be
+// credited to one function.
+func JUnit(files []File, tests []*project.Function, exists func(id string) bool) ([]*project.Result, []project.Notice, error) {
+	var results []*project.Result
+	var notices []project.Notice
+	var problems diag.List
+	index := indexTests(tests)
+	for _, file := range files {
+		reader := junitReader{path: file.Path}
+		text, err := source.Text(file.Path, file.Data)
+		if err == nil {
+			err = readXML(file.Path, text, &reader)
+		}
+		if err != nil {
+			problems.Take(diag.Position{File: file.Path}, err)
+			continue
+		}
+		notices = append(notices, reader.notices...)
+		if len(reader.cases)+len(reader.notices) == 0 {
+			notices = append(notices, notice(incompleteReport, diag.Position{File: file.Path, Line: 1}, "the report lists no test case", "check that the tests ran"))
+		}
+		for _, c := range reader.cases {
+			notices = append(notices, index.link(c)...)
+			c.Requirements = append(c.Requirements, idsIn(c.Name, exists)...)
+			slices.Sort(c.Requirements)
+			c.Requirements = slices.Compact(c.Requirements)
+			results = append(results, &c.Result)
+		}
+	}
+	return results, notices, problems.Err()
+}
+
+// A testCase is a result with the runner's hints at where its code is.
+type testCase struct {
+	project.Result
+	class, suite, sourceFile string
+	// explained says that the message is the runner's own.
+	explained bool
+}
+
+// worsen records an outcome unless a worse one is known. A runner may report
+// one case as skipped, failed and in error.
+func (c *testCase) worsen(outcome project.Outcome, message string) bool {
+	order := []project.Outcome{project.Passed, project.NotRun, project.Failed, project.Errored}
+	if slices.Index(order, outcome) <= slices.Index(order, c.Outcome) {
+		return false
+	}
+	c.Outcome, c.Message = outcome, message
+	return true
+}
+
+type suite struct {
+	element
+	firstCase    int
+	requirements []string
+	// broken is a failure of the suite itself, such as in its tear-down.
+	broken *testCase
+}
+
+type junitReader struct {
+	path    string
+	cases   []*testCase
+	notices []project.Notice
+
+	suites  []*suite
+	current *testCase
+	// finish, if set, takes the text of the open element.
+	finish func(text string)
+	text   []byte
+}
+
+func (r *junitReader) start(e element, depth int) error {
+	name := e.Name.Local
+	if depth == 0 && name != "testsuites" && name != "testsuite" && name != "testrun" {
+		return problem(r.path, e.line, "this is not JUnit XML: its root is <"+name+">, not <testsuites> or <testsuite>", "have the runner write JUnit XML, or narrow the glob")
+	}
+	switch name {
+	case "testsuites", "testsuite", "testrun":
+		r.suites = append(r.suites, &suite{element: e, firstCase: len(r.cases)})
+	case "testcase":
+		if r.current != nil {
+			return problem(r.path, e.line, "a test case stands inside another", writeAgain)
+		}
+		r.current = r.newCase(e)
+	case "failure", "rerunFailure", "flakyFailure":
+		r.verdict(e, project.Failed)
+	case "error", "rerunError", "flakyError":
+		r.verdict(e, project.Errored)
+	case "skipped", "skip", "disabled", "ignored", "pending":
+		r.verdict(e, project.NotRun)
+	case "property":
+		if isRequirementsKey(e.attribute("name")) {
+			list := &r.suite().requirements
+			if r.current != nil {
+				list = &r.current.Requirements
+			}
+			r.text, r.finish = nil, func(text string) { *list = append(*list, splitIDs(e.attribute("value")+" "+text)...) }
+		}
+	}
+	return nil
+}
+
+func (r *junitReader) suite() *suite { return r.suites[len(r.suites)-1] }
+
+func isRequirementsKey(name string) bool {
+	switch strings.ToLower(name) {
+	case "requirements", "requirement", "verifies":
+		return true
+	}
+	return false
+}
+
+// splitIDs also takes a list as Python prints it: ['A-1', 'A-2'].
+func splitIDs(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;[]()'"`, r) })
+}
+
+func (r *junitReader) newCase(e element) *testCase {
+	c := &testCase{class: e.attribute("classname"), suite: r.suite().attribute("name"), sourceFile: e.attribute("file")}
+	c.Result = project.Result{Name: cmp.Or(e.attribute("name"), c.class, "(unnamed)"), Suite: cmp.Or(c.class, c.suite), Outcome: project.Passed,
+		Position: diag.Position{File: r.path, Line: e.line}}
+	for _, a := range e.Attr {
+		switch key, value := a.Name.Local, strings.ToLower(a.Value); {
+		case isRequirementsKey(key):
+			c.Requirements = append(c.Requirements, splitIDs(a.Value)...)
+		case key == "status" || key == "result":
+			c.worsen(outcomeOf(value), fmt.Sprintf("the runner gave the %s %q", key, a.Value))
+		case (key == "ignored" || key == "skipped" || key == "disabled" || key == "incomplete") && value == "true":
+			c.worsen(project.NotRun, "the runner marked it as "+key)
+		}
+	}
+	return c
+}
+
+// outcomeOf reads a status. Only a word that is known to mean a pass is one.
+func outcomeOf(status string) project.Outcome {
+	switch status {
+	case "", "run", "completed", "pass", "passed", "success", "successful", "ok":
+		return project.Passed
+	case "fail", "failed", "failure":
+		return project.Failed
+	case "error", "errored", "timeout", "aborted", "crashed":
+		return project.Errored
+	}
+	return project.NotRun
+}
+
+func (r *junitReader) verdict(e element, outcome project.Outcome) {
+	c := r.current
+	if c == nil {
+		s := r.suite()
+		if s.broken == nil {
+			s.broken = &testCase{Result: project.Result{Outcome: project.Passed}}
+		}
+		c = s.broken
+	}
+	if !c.worsen(outcome, "") && (c.Outcome != outcome || c.explained) {
+		return
+	}
+	c.explained = true
+	r.text, r.finish = nil, func(text string) {
+		message := strings.TrimSpace(e.attribute("message"))
+		if text = strings.TrimSpace(text); strings.Contains(text, message) {
+			message = text
+		} else if text != "" {
+			message += "\n" + text
+		}
+		if strings.HasPrefix(e.Name.Local, "flaky") {
+			message = "passed only when it was run again: " + message
+		}
+		if len(message) > maxMessage {
+			message = strings.ToValidUTF8(message[:maxMessage], "") + " … (the report has the rest)"
+		}
+		c.Message = cmp.Or(message, c.Message)
+	}
+}
+
+func (r *junitReader) characters(text []byte) {
+	if r.finish != nil {
+		r.text = append(r.text, text...)
+	}
+}
+
+func (r *junitReader) end(name string) {
+	if r.finish != nil {
+		r.finish(string(r.text))
+		r.finish = nil
+	}
+	switch name {
+	case "testcase":
+		r.cases, r.current = append(r.cases, r.current), nil
+	case "testsuites", "testsuite", "testrun":
+		r.endSuite(r.suite())
+		r.suites = r.suites[:len(r.suites)-1]
+	}
+}
+
+func (r *junitReader) endSuite(s *suite) {
+	name, at := cmp.Or(s.attribute("name"), "(unnamed)"), diag.Position{File: r.path, Line: s.line}
+	if s.broken != nil && s.firstCase == len(r.cases) {
+		s.broken.Name, s.broken.Suite, s.broken.Position = name, name, at
+		r.cases = append(r.cases, s.broken)
+	}
+	listed := 0
+	for _, c := range r.cases[s.firstCase:] {
+		c.Requirements = append(c.Requirements, s.requirements...)
+		if s.broken != nil && c.Outcome == project.Passed {
+			c.worsen(s.broken.Outcome, "its suite as a whole did not pass: "+s.broken.Message)
+		}
+		if c.Outcome == project.Failed || c.Outcome == project.Errored {
+			listed++
+		}
+	}
+	// Runners differ in how they count, so only a suite that lists no failure at
+	// all is in doubt.
+	failures, _ := strconv.Atoi(s.attribute("failures"))
+	faults, _ := strconv.Atoi(s.attribute("errors"))
+	toldOfInner := len(r.notices) > 0 && r.notices[len(r.notices)-1].Line >= s.line
+	if listed == 0 && failures+faults > 0 && !toldOfInner {
+		r.notices = append(r.notices, notice(incompleteReport, at,
+			fmt.Sprintf("the suite %s counts %d failed, but lists no failed case", name, failures+faults), "look in the runner's log for what failed"))
+	}
+}

@@ -1,0 +1,153 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/dossier/dossier/internal/project"
+)
+
+type llvmFile struct {
+	Name string `json:"filename"`
+	// Segments are line, column, count, has a count, starts a region, is a gap.
+	Segments [][]scalar `json:"segments"`
+	// Branches are line, column, end line, end column, times true, times false, ….
+	Branches   [][]scalar `json:"branches"`
+	Expansions []struct {
+		Region   []scalar   `json:"source_region"`
+		Branches [][]scalar `json:"branches"`
+	} `json:"expansions"`
+	// Decisions are line, column, …, and a list that says of each condition
+	// whether it is covered. What lies between differs by version.
+	Decisions [][]json.RawMessage `json:"mcdc_records"`
+}
+
+// A scalar is a number, or a boolean as 0 or 1.
+type scalar float64
+
+func (s *scalar) UnmarshalJSON(text []byte) error {
+	switch string(text) {
+	case "true":
+		*s = 1
+	case "false":
+		*s = 0
+	default:
+		n, err := strconv.ParseFloat(string(text), 64)
+		if *s = scalar(n); err != nil {
+			return errRegion
+		}
+	}
+	return nil
+}
+
+var errRegion = fmt.Errorf("a region is malformed, out of order or beyond line %d", maxLine)
+
+func validRegion(fields []scalar, length int) bool {
+	return len(fields) >= length && fields[0] >= 1 && fields[0] <= maxLine
+}
+
+func (r *report) readLLVM(document *jsonReport) error {
+	r.tool = "llvm-cov"
+	r.criteria = map[project.Measure]string{project.StatementCoverage: linesExecuted, project.DecisionCoverage: branchesTaken,
+		project.MCDCCoverage: "clang's MC/DC, counting the conditions for which an independence pair ran, in decisions of two or more conditions"}
+	for _, export := range document.Data {
+		for _, f := range export.Files {
+			if f.Segments == nil {
+				return errors.New("the export holds only a summary, as with -summary-only")
+			}
+			lines := r.file(f.Name).lines
+			if err := errors.Join(f.addLines(lines), f.addBranches(lines), f.addDecisions(lines)); err != nil {
+				return fmt.Errorf("in %s, %w", f.Name, errRegion)
+			}
+		}
+	}
+	return nil
+}
+
+// addLines derives lines from segments by llvm-cov's own rule: a line has the
+// highest count of the region that runs into it and those that start on it.
+func (f llvmFile) addLines(lines lines) error {
+	const count, hasCount, isEntry, isGap = 2, 3, 4, 5
+	for i, s := range f.Segments {
+		if !validRegion(s, 5) || i > 0 && s[0] < f.Segments[i-1][0] {
+			return errRegion
+		}
+	}
+	var wrapped []scalar
+	for rest, number := f.Segments, 0; len(rest) > 0; number++ {
+		if wrapped == nil || wrapped[hasCount] == 0 {
+			number = int(rest[0][0])
+		}
+		n := 0
+		for n < len(rest) && int(rest[n][0]) == number {
+			n++
+		}
+		skipped := n > 0 && rest[0][hasCount] == 0 && rest[0][isEntry] == 1
+		mapped := !skipped && wrapped != nil && wrapped[hasCount] == 1
+		ran, partly := wrapped != nil && wrapped[count] > 0, false
+		for _, s := range rest[:n] {
+			if s[hasCount] == 1 && s[isEntry] == 1 {
+				mapped = true
+				if len(s) <= isGap || s[isGap] == 0 {
+					ran, partly = ran || s[count] > 0, partly || s[count] == 0
+				}
+			}
+			wrapped = s
+		}
+		if rest = rest[n:]; mapped {
+			lines.at(number).executed(ran, partly)
+		}
+	}
+	return nil
+}
+
+// addBranches counts a branch inside a macro on the line that uses the macro.
+func (f llvmFile) addBranches(lines lines) error {
+	seen := map[[2]scalar]int{}
+	add := func(at, branch []scalar) error {
+		if !validRegion(at, 2) || len(branch) < 6 {
+			return errRegion
+		}
+		place := [2]scalar(at)
+		for i, times := range branch[4:6] {
+			lines.at(int(at[0])).record(outcome{measure: project.DecisionCoverage, decision: int(at[1]), index: 2*seen[place] + i}, times > 0)
+		}
+		seen[place]++
+		return nil
+	}
+	for _, branch := range f.Branches {
+		if err := add(branch, branch); err != nil {
+			return err
+		}
+	}
+	for _, macro := range f.Expansions {
+		for _, branch := range macro.Branches {
+			if err := add(macro.Region, branch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f llvmFile) addDecisions(lines lines) error {
+	seen := map[[2]scalar]int{}
+	for _, record := range f.Decisions {
+		list := slices.IndexFunc(record, func(field json.RawMessage) bool { return field[0] == '[' })
+		var place [2]scalar
+		var conditions []bool
+		if list < 2 || place[0].UnmarshalJSON(record[0]) != nil || place[1].UnmarshalJSON(record[1]) != nil ||
+			!validRegion(place[:], 2) || json.Unmarshal(record[list], &conditions) != nil {
+			return errRegion
+		}
+		for i, covered := range conditions {
+			lines.at(int(place[0])).record(outcome{measure: project.MCDCCoverage, decision: seen[place], index: i,
+				label: fmt.Sprintf("condition %d of the decision at column %d", i+1, int(place[1]))}, covered)
+		}
+		seen[place]++
+	}
+	return nil
+}
