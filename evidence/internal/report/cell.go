@@ -99,7 +99,7 @@ func (s Share) Percent() string {
 	if s.Whole == 0 {
 		return "n/a"
 	}
-	return fmt.Sprintf("%d.%d%%", s.Permille()/10, s.Permille()%10)
+	return strconv.FormatFloat(float64(s.Permille())/10, 'f', -1, 64) + "%"
 }
 
 // Ratio returns "123 of 130".

@@ -1,0 +1,128 @@
+package sections
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/trace"
+)
+
+func (x *index) cases() *report.Section {
+	own := where(x.Graph.Tests, func(t *trace.Test) bool { return !isImported(t) })
+	cases := absent("The project has no cases but those imported.")
+	if len(own) > 0 {
+		cases = []report.Block{report.Only{Media: report.PDF, Blocks: x.printedCases}, report.For(report.Workbook|report.HTML, x.caseTable(own))}
+	}
+	return chapter("cases", "Cases and procedures", part("procedures", "Test procedures", x.procedureTable()), part("test-cases", "Test cases", cases...))
+}
+
+// written returns where a procedure is written, which for an imported result is
+// known only from its test function.
+func (p *procedure) written() diag.Position {
+	if first := p.tests[0]; len(first.Functions) > 0 {
+		return first.Functions[0].Position
+	}
+	return p.tests[0].Position
+}
+
+func (x *index) procedureTable() *report.Table {
+	return &report.Table{
+		Sheet: "Procedures", Note: "A procedure is what carries cases out. Its result is the worst verdict among them.", Empty: "There are no test procedures.",
+		Columns: []report.Column{column("Procedure"), filter("Origin"), unless(x.oneUnit(), unprinted(filter("Unit"))), column("Source"), column("Cases"), column("Passed"), filter("Result")},
+		Rows: report.Each(x.procedures, func(p *procedure) report.Row {
+			tally, link := tallyOf(p.tests), x.procedure(p.name)
+			return report.Row{Anchor: link.Link, Cells: []report.Cell{one(link), plain(string(p.tests[0].Kind)), one(x.unit(p.tests[0].Unit)), place(p.written()),
+				report.Count(len(p.tests)), report.Count(tally[record.Passed]), verdictStatus(tally.worst())}}
+		}),
+	}
+}
+
+const passCriteria = "A case passes when every expected result was checked and held."
+
+func expected(t *trace.Test) string {
+	checks := recordOf(t).Checks
+	lines := make([]string, len(checks))
+	for i, c := range checks {
+		lines[i] = c.Subject + ": " + c.Expected
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (x *index) caseTable(tests []*trace.Test) *report.Table {
+	return &report.Table{
+		Sheet: "Cases", Note: passCriteria,
+		Columns: []report.Column{column("Case"), filter("Procedure"), filter("Class"), column("Requirements"), column("Purpose"), sheetOnly("Inputs"), sheetOnly("Expected results"), filter("Verdict")},
+		Rows: report.Each(tests, func(t *trace.Test) report.Row {
+			return report.Cells(one(x.test(t.ID)), one(x.procedure(t.Procedure)), plain(className(t.Robustness)), x.verifies(t),
+				plain(t.Purpose), plain(inputs(t)), plain(expected(t)), testStatus(t))
+		}),
+	}
+}
+
+func inputNames(t *trace.Test) []string {
+	names := make([]string, len(t.Inputs))
+	for i, input := range t.Inputs {
+		names[i] = input.Name
+	}
+	return names
+}
+
+// printedCases yields a table for each procedure whose cases have inputs, and
+// one for all the others.
+func (x *index) printedCases(yield func(report.Block) bool) {
+	if !yield(prose(passCriteria + " In the column Class, N stands for normal range and R for robustness.")) {
+		return
+	}
+	row := func(t *trace.Test, what report.Cell) report.Row {
+		// A record that is printed in full has taken the anchor already.
+		return report.Row{Anchor: x.test(t.ID).Link, Cells: []report.Cell{plain(t.ID), what, plain(capital(className(t.Robustness))[:1]), x.verifies(t), testStatus(t)}}
+	}
+	var others []*trace.Test
+	for _, p := range x.procedures {
+		tests := where(p.tests, func(t *trace.Test) bool { return !isImported(t) })
+		if len(tests) == 0 || len(tests[0].Inputs) == 0 {
+			others = append(others, tests...)
+			continue
+		}
+		names := inputNames(tests[0])
+		table := &report.Table{
+			Note: "Inputs, in order: " + strings.Join(names, " · "), Columns: report.Columns("Case", "Inputs", "Class", "Requirements", "Verdict"),
+			Rows: report.Each(tests, func(t *trace.Test) report.Row {
+				values, alike := make([]string, len(t.Inputs)), slices.Equal(inputNames(t), names)
+				for i, input := range t.Inputs {
+					if values[i] = input.Value; !alike {
+						values[i] = input.Name + " = " + input.Value
+					}
+				}
+				return row(t, plain(strings.Join(values, " · ")))
+			}),
+		}
+		if !yield(report.Heading{Text: p.name, Status: verdictStatus(tallyOf(tests).worst())}) || !yield(table) {
+			return
+		}
+	}
+	_ = len(others) > 0 && yield(report.Heading{Text: "Cases without named inputs"}) && yield(&report.Table{
+		Columns: report.Columns("Case", "Procedure and purpose", "Class", "Requirements", "Verdict"),
+		Rows: report.Each(others, func(t *trace.Test) report.Row {
+			return row(t, report.Text{x.procedure(t.Procedure), {Text: prefixed("\n", t.Purpose)}})
+		}),
+	})
+}
+
+func (x *index) procedureEntry(p *procedure) report.Entry {
+	tally := tallyOf(p.tests)
+	var model report.Cell
+	if x.modelNamed[p.name] != nil {
+		model = one(x.model(p.name))
+	}
+	return report.Entry{
+		Anchor: x.procedure(p.name).Link, Kind: "Test procedure", Name: p.name, Status: verdictStatus(tally.worst()), Unit: p.tests[0].Unit,
+		Down: anchors(listOf(p.tests, func(t *trace.Test) report.Span { return x.test(t.ID) })),
+		Blocks: []report.Block{facts(
+			fact("Origin", plain(string(p.tests[0].Kind))), fact("Source", place(p.written())), fact("Model", model), fact("Cases", plain(tally.String())),
+		)},
+	}
+}

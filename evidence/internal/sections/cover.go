@@ -1,0 +1,52 @@
+package sections
+
+import (
+	"strings"
+	"time"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+)
+
+func (x *index) cover(title string) report.Cover {
+	settings := x.Project.Settings
+	r := settings.Report
+	reference := r.DocumentNumber
+	if r.Revision != "" {
+		reference = strings.TrimPrefix(reference+", revision "+r.Revision, ", ")
+	}
+	source, commit := "Work tree", plain("none: made from the work tree")
+	if x.Commit != "" {
+		source, commit = "Commit "+x.Commit[:min(len(x.Commit), 12)], code(x.Commit)
+	}
+	cover := report.Cover{
+		Title: title, Project: settings.Project.Name, Reference: reference, Source: source, Marking: r.Marking,
+		Unsigned: x.Signer == nil, Tool: strings.TrimSpace("dossier " + x.Version), Time: x.Time,
+		Logo: x.Look.logo, Fallback: x.Look.font,
+		Notice: "This document is evidence for a review. It does not itself show compliance with DO-178C, which people judge. " +
+			`The names printed here prove nothing: "dossier verify" checks the signatures, and lists those added since the build.`,
+	}
+	if r.Letter() {
+		cover.Paper = report.Letter
+	}
+	signature := []report.Fact{fact("Signature", status(report.Bad, report.UnsignedMark+": built without a key"))}
+	if s := x.Signer; s != nil {
+		signature = []report.Fact{fact("Signed by", plain(s.Name+", as "+s.Role)), fact("Certificate SHA-256", code(s.Fingerprint))}
+	}
+	cover.Facts = facts(append([]report.Fact{
+		fact("Document number", plain(r.DocumentNumber)),
+		fact("Revision", plain(r.Revision)),
+		fact("Software level", plain("DO-178C level "+string(settings.Project.SoftwareLevel))),
+		fact("Release", plain(shortened(strings.Join(x.Tags, ", "), 300))),
+		fact("Source commit", commit),
+		fact("Built", moment(x.Time)),
+		fact("Built with", plain(cover.Tool)),
+	}, signature...)...)
+	return cover
+}
+
+func moment(t time.Time) report.Cell {
+	if t.IsZero() {
+		return nil
+	}
+	return plain(t.UTC().Format("2 January 2006, 15:04:05 UTC"))
+}

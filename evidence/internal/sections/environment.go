@@ -1,0 +1,45 @@
+package sections
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+)
+
+func (x *index) environment() *report.Section {
+	section := part("environment", "Test environment")
+	run := x.Run
+	if run == nil {
+		section.Blocks = absent("No target was run for this package. Imported results do not say what they were run on.")
+		return section
+	}
+	digest := plain("unknown: the target is not a file on the host")
+	if run.Identity.SHA256 != "" {
+		digest = code(run.Identity.SHA256)
+	}
+	section.Blocks = []report.Block{facts(
+		fact("Target", plain(run.Target)),
+		fact("It names itself", plain(identity(run.Identity))),
+		fact("Executable SHA-256", digest),
+		fact("Built by", commandLine(run.Build)),
+		fact("Reached by", commandLine(run.Command)),
+		fact("Host", plain(run.Host)),
+		fact("Run started", moment(run.Started)),
+		fact("Strength of cases", report.Plain(itoa(x.Project.Settings.Tests.Strength))),
+		fact("Test tool", plain("dossier "+x.Version)),
+	)}
+	return section
+}
+
+// commandLine quotes the arguments that could be taken for several.
+func commandLine(arguments []string) report.Cell {
+	words := slices.Clone(arguments)
+	for i, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\n\"") {
+			words[i] = strconv.Quote(word)
+		}
+	}
+	return code(strings.Join(words, " "))
+}

@@ -1,0 +1,136 @@
+package sections
+
+import (
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/trace"
+)
+
+// An index finds the items of a source by name, and links to them. A name that
+// is no item's gets no link.
+type index struct {
+	*Source
+	covered    map[*trace.Node]*coverage.Requirement
+	conditions map[string][]*coverage.Condition
+	regions    map[string]*coverage.Region
+	tests      map[string]*trace.Test
+	// functions has more than one entry for a subject that is overloaded.
+	functions   map[string][]*project.Function
+	subjects    []string
+	procedures  []*procedure
+	procedureOf map[string]*procedure
+	modelNamed  map[string]*ism.Model
+	modelOf     map[string]*ism.Model
+	unitNamed   map[string]*record.Unit
+	digests     map[string]string
+}
+
+// A procedure is what carries out some cases.
+type procedure struct {
+	name  string
+	tests []*trace.Test
+}
+
+func newIndex(source *Source) *index {
+	x := &index{
+		Source: source, covered: map[*trace.Node]*coverage.Requirement{}, conditions: map[string][]*coverage.Condition{},
+		regions: map[string]*coverage.Region{}, tests: map[string]*trace.Test{}, functions: map[string][]*project.Function{},
+		procedureOf: map[string]*procedure{}, modelNamed: map[string]*ism.Model{}, modelOf: map[string]*ism.Model{},
+		unitNamed: map[string]*record.Unit{}, digests: map[string]string{},
+	}
+	for i, n := range x.Graph.Requirements {
+		x.covered[n] = x.Coverage.Requirements[i]
+	}
+	for _, c := range x.Coverage.Conditions {
+		x.conditions[c.Requirement] = append(x.conditions[c.Requirement], c)
+	}
+	for _, region := range x.Coverage.Inputs {
+		x.regions[region.Requirement] = region
+	}
+	for _, t := range x.Graph.Tests {
+		p := x.procedureOf[t.Procedure]
+		if p == nil {
+			p = &procedure{name: t.Procedure}
+			x.procedureOf[p.name], x.procedures = p, append(x.procedures, p)
+		}
+		x.tests[t.ID], p.tests = t, append(p.tests, t)
+	}
+	for _, f := range x.Graph.Functions {
+		subject := f.Subject()
+		if x.functions[subject] == nil {
+			x.subjects = append(x.subjects, subject)
+		}
+		x.functions[subject] = append(x.functions[subject], f)
+	}
+	for _, m := range x.Design.Models {
+		x.modelNamed[m.Name] = m
+		for _, b := range m.Behaviours {
+			x.modelOf[b.Requirement] = m
+		}
+	}
+	for i := range x.Units {
+		x.unitNamed[x.Units[i].Name] = &x.Units[i]
+	}
+	for _, input := range x.Inputs {
+		x.digests[input.Path] = input.SHA256
+	}
+	return x
+}
+
+func linkIf(exists bool, kind, name string) report.Span {
+	if !exists {
+		return report.Span{Text: name}
+	}
+	return report.Span{Text: name, Link: report.Anchor(kind + "/" + name)}
+}
+
+func (x *index) requirement(id string) report.Span {
+	if id != "" && x.Graph.Requirement(id) == nil {
+		return report.Span{Text: id + " (no such requirement)"}
+	}
+	return linkIf(id != "", "requirement", id)
+}
+
+// node tells apart the requirements that share an ID.
+func (x *index) node(n *trace.Node) report.Span {
+	span := x.requirement(n.ID)
+	if x.Graph.Requirement(n.ID) != n {
+		span.Link += report.Anchor("@" + n.Position.String())
+	}
+	return span
+}
+
+func (x *index) test(id string) report.Span { return linkIf(x.tests[id] != nil, "case", id) }
+
+func (x *index) function(subject string) report.Span {
+	return linkIf(x.functions[subject] != nil, "function", subject)
+}
+
+func (x *index) procedure(name string) report.Span {
+	return linkIf(x.procedureOf[name] != nil, "procedure", name)
+}
+
+func (x *index) model(name string) report.Span {
+	return linkIf(x.modelNamed[name] != nil, "model", name)
+}
+func (x *index) unit(name string) report.Span { return linkIf(x.unitNamed[name] != nil, "unit", name) }
+
+// oneUnit reports whether naming the unit would tell the reader nothing.
+func (x *index) oneUnit() bool { return len(x.Units) < 2 }
+
+func (x *index) status(n *trace.Node) report.Status { return requirementStatus(x.covered[n].Status) }
+
+func one(span report.Span) report.Cell { return report.Text{span} }
+
+func anchors(list report.List) []report.Anchor {
+	var all []report.Anchor
+	for _, span := range list {
+		if span.Link != "" {
+			all = append(all, span.Link)
+		}
+	}
+	return all
+}

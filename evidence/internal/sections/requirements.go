@@ -1,0 +1,122 @@
+package sections
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/trace"
+)
+
+func (x *index) requirements() *report.Section {
+	derived := where(x.Graph.Requirements, func(n *trace.Node) bool { return n.Derived })
+	return chapter("requirements", "Requirements",
+		part("all-requirements", "All requirements", report.For(report.PDF, x.printedRequirements()...), report.For(report.Workbook|report.HTML, x.requirementTable())),
+		part("derived", "Derived requirements", &report.Table{
+			Sheet: "Derived requirements", Note: "These trace to no higher requirement, and go to the system safety assessment.", Empty: "No requirement is marked as derived.",
+			Columns: []report.Column{column("Requirement"), filter("Level"), column("Text"), column("Rationale"), filter("Status")},
+			Rows: report.Each(derived, func(n *trace.Node) report.Row {
+				rationale := plain(n.Rationale)
+				if n.Rationale == "" {
+					rationale = status(report.Bad, "none given")
+				}
+				return report.Cells(one(x.node(n)), plain(string(n.Level)), wording(n), rationale, x.status(n))
+			}),
+		}))
+}
+
+// wording returns a requirement's title above its text.
+func wording(n *trace.Node) report.Text {
+	if n.Title == "" || n.Text == "" {
+		return report.Plain(n.Title + n.Text)
+	}
+	return report.Text{{Text: n.Title, Style: report.Strong}, {Text: "\n" + strings.ReplaceAll(n.Text, "\n\n", "\n")}}
+}
+
+func attributes(n *trace.Node) string {
+	lines := make([]string, len(n.Attributes))
+	for i, a := range n.Attributes {
+		lines[i] = a.Key + ": " + a.Value
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (x *index) printedRequirements() []report.Block {
+	var blocks []report.Block
+	for _, level := range x.Graph.Levels {
+		blocks = append(blocks, report.Heading{Text: levelNames[level] + " requirements"}, &report.Table{
+			Columns: report.Columns("ID", "Requirement", "Status"),
+			Rows: report.Each(where(x.Graph.Requirements, func(n *trace.Node) bool { return n.Level == level }), func(n *trace.Node) report.Row {
+				text := append(wording(n), report.Span{Style: report.Muted, Text: prefixed("\nRationale: ", n.Rationale) + prefixed("\n", attributes(n)) + "\n" + place(n.Position).Spans().String()})
+				if len(n.Parents) > 0 {
+					text = slices.Concat(text, report.Styled(report.Muted, " · refines "), listOf(n.Parents, x.requirement).Spans())
+				}
+				return report.Row{Anchor: x.node(n).Link, Cells: []report.Cell{report.Styled(report.Strong, n.ID), text, x.status(n)}}
+			}),
+		})
+	}
+	return blocks
+}
+
+func (x *index) requirementTable() *report.Table {
+	return &report.Table{
+		Sheet: "Requirements", Note: "Every requirement, in order of writing.",
+		Columns: []report.Column{column("ID"), filter("Level"), unless(x.oneUnit(), filter("Unit")), filter("Status"), column("Title"), sheetOnly("Text"), column("Parents"), column("Cases"),
+			sheetOnly("Verification"), sheetOnly("Derived"), sheetOnly("Rationale"), sheetOnly("Template"), sheetOnly("Attributes"), sheetOnly("Section"), sheetOnly("Source")},
+		Rows: report.Each(x.Graph.Requirements, func(n *trace.Node) report.Row {
+			return report.Row{Anchor: x.node(n).Link, Cells: []report.Cell{
+				one(x.node(n)), plain(string(n.Level)), one(x.unit(x.covered[n].Unit)), x.status(n), plain(title(n)), plain(n.Text), listOf(n.Parents, x.requirement), report.Count(len(n.Tests)),
+				plain(string(n.Verification)), yesNo(n.Derived), plain(n.Rationale), plain(string(n.Template)), plain(attributes(n)), plain(strings.Join(n.Section, " / ")), place(n.Position),
+			}}
+		}),
+	}
+}
+
+// title returns the first words of a requirement that has no title.
+func title(n *trace.Node) string {
+	if n.Title != "" {
+		return n.Title
+	}
+	return shortened(n.Text, 80)
+}
+
+func (x *index) requirementEntry(n *trace.Node) report.Entry {
+	c := x.covered[n]
+	blocks := []report.Block{prose(n.Text)}
+	if c.Reason != "" {
+		blocks = append(blocks, report.Paragraph{Text: report.Plain(c.Reason), Tone: x.status(n).Tone})
+	}
+	var derived, model, combinations report.Cell
+	if n.Derived {
+		derived = plain("yes")
+	}
+	if m := x.modelOf[n.ID]; m != nil {
+		model = one(x.model(m.Name))
+	}
+	if region := x.regions[n.ID]; region != nil {
+		combinations = plain(fmt.Sprintf("%s executed, at strength %d", share(region.Figure).Ratio(), region.Strength))
+	}
+	about := facts(
+		fact("Parents", listOf(n.Parents, x.requirement)), fact("Derived", derived), fact("Rationale", plain(n.Rationale)),
+		fact("Verification", plain("by "+string(n.Verification))), fact("Cases", plain(tallyOf(n.Tests).String())),
+		fact("Combinations", combinations), fact("Model", model), fact("Unit", x.unitCell(c.Unit)),
+		fact("Section", plain(strings.Join(n.Section, " / "))), fact("Source", place(n.Position)),
+	)
+	for _, a := range n.Attributes {
+		about = append(about, fact(a.Key, plain(a.Value)))
+	}
+	blocks = append(blocks, about)
+	if conditions := x.conditions[n.ID]; len(conditions) > 0 && n.Twin == nil {
+		blocks = append(blocks, report.Heading{Text: "Conditions"}, x.conditionTable(conditions))
+	}
+	return report.Entry{
+		Anchor: x.node(n).Link, Kind: levelNames[n.Level] + " requirement", Name: n.ID, Title: title(n), Status: x.status(n), Unit: c.Unit,
+		Up: anchors(listOf(n.Up, x.node)),
+		Down: anchors(slices.Concat(listOf(n.Down, x.node),
+			listOf(n.Functions, func(f *project.Function) report.Span { return x.function(f.Subject()) }),
+			listOf(n.Tests, func(t *trace.Test) report.Span { return x.test(t.ID) }))),
+		Blocks: blocks,
+	}
+}

@@ -1,0 +1,211 @@
+package sections
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/trace"
+)
+
+// A tally counts cases by verdict.
+type tally map[record.Verdict]int
+
+func tallyOf(tests []*trace.Test) tally {
+	t := tally{}
+	for _, test := range tests {
+		t[test.Verdict]++
+	}
+	return t
+}
+
+func (t tally) notPassed() (n int) {
+	for verdict, cases := range t {
+		if verdict != record.Passed {
+			n += cases
+		}
+	}
+	return n
+}
+
+// worst is Passed only if every case passed.
+func (t tally) worst() record.Verdict {
+	for _, verdict := range verdicts[1:] {
+		if t[verdict] > 0 {
+			return verdict
+		}
+	}
+	return record.Passed
+}
+
+// tone is none if every case passed.
+func (t tally) tone() report.Tone { return toneIf(t.notPassed(), verdictStatus(t.worst()).Tone) }
+
+func (t tally) String() string {
+	var words []string
+	for _, verdict := range verdicts {
+		if t[verdict] > 0 {
+			words = append(words, fmt.Sprintf("%d %s", t[verdict], verdict))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func isImported(t *trace.Test) bool { return t.Result != nil }
+
+func (x *index) results() *report.Section {
+	own := where(x.Graph.Tests, func(t *trace.Test) bool { return !isImported(t) })
+	return chapter("results", "Results",
+		part("verdicts", "Verdicts", x.verdictTable()),
+		part("not-passed", "Cases that did not pass", x.notPassed(own)...),
+		part("records", "Records", x.records(own)...),
+		part("imported", "Imported results", x.importedResults()...))
+}
+
+func (x *index) verdictTable() *report.Table {
+	table := &report.Table{Sheet: "Verdicts", Note: "Cases by their origin and verdict.", Empty: "There are no test cases.", Columns: report.Columns("Origin", "Cases")}
+	for _, verdict := range verdicts {
+		table.Columns = append(table.Columns, column(verdictStatus(verdict).String()))
+	}
+	row := func(name string, tests []*trace.Test) report.Row {
+		cells, tally := []report.Cell{plain(name), report.Count(len(tests))}, tallyOf(tests)
+		for _, verdict := range verdicts {
+			cells = append(cells, report.Count(tally[verdict]))
+		}
+		return report.Cells(cells...)
+	}
+	byKind := map[record.Kind][]*trace.Test{}
+	for _, t := range x.Graph.Tests {
+		byKind[t.Kind] = append(byKind[t.Kind], t)
+	}
+	var rows []report.Row
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		rows = append(rows, row(string(kind), byKind[kind]))
+	}
+	if len(rows) > 0 {
+		rows = append(rows, row("Total", x.Graph.Tests))
+		rows[len(rows)-1].Total = true
+	}
+	table.Rows = slices.Values(rows)
+	return table
+}
+
+// notPassed lists the cases that did not pass, the worst first. The PDF prints
+// in full those that ran.
+func (x *index) notPassed(own []*trace.Test) []report.Block {
+	tests := where(own, func(t *trace.Test) bool { return t.Verdict != record.Passed })
+	slices.SortStableFunc(tests, func(a, b *trace.Test) int {
+		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
+	})
+	empty := "Every case of the project's own passed."
+	if len(own) == 0 {
+		empty = "The project has no cases but those imported."
+	}
+	list := &report.Table{
+		Sheet: "Not passed", Note: "Imported results are listed apart.", Empty: empty,
+		Columns: []report.Column{column("Case"), column("Requirements"), unless(x.oneUnit(), filter("Unit")), filter("Verdict"), column("Why")},
+		Rows: report.Each(tests, func(t *trace.Test) report.Row {
+			return report.Cells(one(x.test(t.ID)), x.verifies(t), one(x.unit(t.Unit)), testStatus(t), plain(t.Reason))
+		}),
+	}
+	if len(tests) == 0 {
+		return []report.Block{list}
+	}
+	return []report.Block{report.For(report.Workbook|report.HTML, list), report.Only{Media: report.PDF, Blocks: func(yield func(report.Block) bool) {
+		for _, t := range where(tests, printedInFull) {
+			if !yield(report.Heading{Text: t.ID, Anchor: x.test(t.ID).Link, Status: testStatus(t)}) || !yield(report.For(report.PDF, x.recordBlocks(t)...)) {
+				return
+			}
+		}
+		if rest := where(tests, func(t *trace.Test) bool { return !printedInFull(t) }); len(rest) > 0 {
+			_ = yield(report.Heading{Text: "Cases that were blocked or not run"}) && yield(x.byReason(rest))
+		}
+	}}}
+}
+
+// byReason puts in one row the cases of a procedure that share their fate.
+func (x *index) byReason(tests []*trace.Test) *report.Table {
+	type fate struct {
+		procedure, reason string
+		verdict           record.Verdict
+	}
+	var fates []fate
+	cases := map[fate]int{}
+	for _, t := range tests {
+		f := fate{t.Procedure, t.Reason, t.Verdict}
+		if cases[f]++; cases[f] == 1 {
+			fates = append(fates, f)
+		}
+	}
+	return &report.Table{Columns: report.Columns("Procedure", "Cases", "Verdict", "Why"), Rows: report.Each(fates, func(f fate) report.Row {
+		return report.Cells(one(x.procedure(f.procedure)), report.Count(cases[f]), verdictStatus(f.verdict), plain(f.reason))
+	})}
+}
+
+func (x *index) records(own []*trace.Test) []report.Block {
+	if len(own) == 0 {
+		return absent("The project has no cases but those imported.")
+	}
+	checks := func(yield func(report.Row) bool) {
+		for _, t := range own {
+			for _, c := range recordOf(t).Checks {
+				if !yield(report.Cells(append([]report.Cell{one(x.test(t.ID))}, x.checkCells(c)...)...)) {
+					return
+				}
+			}
+		}
+	}
+	return []report.Block{
+		report.For(report.PDF, report.Paragraph{Text: report.Text{
+			{Text: "Every case stands with its inputs and its verdict under "}, {Text: "Cases and procedures", Link: "cases"},
+			{Text: ". The workbook and the HTML hold every record in full: set-up, steps, expected and actual results, services relied on and the target's log."},
+		}}),
+		report.For(report.Workbook|report.HTML, &report.Table{
+			Sheet: "Results", Note: "The record of each case.",
+			Columns: []report.Column{column("Case"), filter("Verdict"), column("Requirements"), unless(x.oneUnit(), filter("Unit")), column("Why"),
+				sheetOnly("Inputs"), sheetOnly("Set-up"), sheetOnly("Steps"), sheetOnly("Services relied on"), sheetOnly("Target's log"), sheetOnly("Target"), sheetOnly("Its SHA-256")},
+			Rows: report.Each(own, func(t *trace.Test) report.Row {
+				r := recordOf(t)
+				return report.Row{Anchor: x.test(t.ID).Link, Cells: []report.Cell{one(x.test(t.ID)), testStatus(t), x.verifies(t), one(x.unit(t.Unit)), plain(reason(t)),
+					plain(inputs(t)), plain(outline(r.Setup)), plain(outline(r.Steps)), joined(r.Relied), plain(strings.Join(r.Log, "\n")), plain(identity(r.Target)), plain(r.Target.SHA256)}}
+			}),
+		}),
+		report.For(report.Workbook, &report.Table{
+			Sheet: "Checks", Note: "Each expected result beside the actual one.", Empty: "Nothing was checked.",
+			Columns: report.Columns(append([]string{"Case"}, checkTitles...)...), Rows: checks,
+		}),
+	}
+}
+
+func (x *index) importedResults() []report.Block {
+	tests := where(x.Graph.Tests, isImported)
+	if len(tests) == 0 {
+		return absent("No results of other test runners were imported.")
+	}
+	byFile := map[string][]*trace.Test{}
+	for _, t := range tests {
+		byFile[t.Result.File] = append(byFile[t.Result.File], t)
+	}
+	passed := func(t *trace.Test) bool { return t.Verdict == record.Passed }
+	others := where(tests, func(t *trace.Test) bool { return !passed(t) })
+	return []report.Block{
+		&report.Table{
+			Sheet:   "Imported files",
+			Note:    "Other test runners wrote these files. Their results are taken as they stand: nothing here shows which software they were run on.",
+			Columns: report.Columns("File", "Results", "SHA-256"),
+			Rows: report.Each(slices.Sorted(maps.Keys(byFile)), func(file string) report.Row {
+				return report.Cells(plain(file), plain(tallyOf(byFile[file]).String()), code(x.digests[file]))
+			}),
+		},
+		&report.Table{
+			Sheet: "Imported results", Note: "Each imported result. Those that did not pass come first.",
+			Columns: []report.Column{column("Imported result"), filter("Verdict"), column("Requirements"), column("Procedure"), unprinted(column("Imported from")), unless(len(others) == 0, column("Why"))},
+			Rows: report.Each(slices.Concat(others, where(tests, passed)), func(t *trace.Test) report.Row {
+				return report.Row{Anchor: x.test(t.ID).Link, Cells: []report.Cell{one(x.test(t.ID)), testStatus(t), x.verifies(t), one(x.procedure(t.Procedure)), place(t.Result.Position), plain(t.Reason)}}
+			}),
+		},
+	}
+}

@@ -1,0 +1,91 @@
+// Package sections says what the review package holds: it turns the results of
+// the earlier stages into the one document that every medium renders.
+//
+// Each chapter is a file. To add one, write its function and put it in chapters.
+package sections
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/trace"
+)
+
+// chapters is the table of contents of the report.
+var chapters = []func(*index) *report.Section{
+	(*index).summary,
+	(*index).coverage,
+	(*index).units,
+	(*index).results,
+	(*index).requirements,
+	(*index).traces,
+	(*index).models,
+	(*index).cases,
+	(*index).configuration,
+	(*index).environment,
+	(*index).reading,
+}
+
+// A Source is what the documents are made from.
+type Source struct {
+	Build
+	Project *project.Project
+	Design  *ism.Design
+	// Units are in the order of testing, and none if the settings declare none.
+	Units []record.Unit
+	// Run is nil if nothing was run.
+	Run      *record.Run
+	Graph    *trace.Graph
+	Coverage *coverage.Report
+}
+
+// A Build says what a package was made from, by what and for whom.
+type Build struct {
+	// Commit is empty for a work tree.
+	Commit  string
+	Tags    []string
+	Inputs  []project.Input
+	Version string
+	Time    time.Time
+	// Signer is nil for an unsigned package.
+	Signer *Signer
+	Look   Look
+}
+
+// A Signer is the one who signs a package as it is built.
+type Signer struct{ Name, Role, Fingerprint string }
+
+// Report returns the document behind report.pdf, trace.xlsx and index.html.
+func Report(source *Source) *report.Document {
+	x := newIndex(source)
+	document := &report.Document{Cover: x.cover(cmp.Or(x.Project.Settings.Report.Title, "Software verification report")), Entries: x.entries}
+	for _, chapter := range chapters {
+		document.Sections = append(document.Sections, chapter(x))
+	}
+	document.Number()
+	return document
+}
+
+// entries yields the items that have a page of their own.
+func (x *index) entries(yield func(report.Entry) bool) {
+	_ = each(x.Graph.Requirements, x.requirementEntry, yield) &&
+		each(x.Graph.Tests, x.testEntry, yield) &&
+		each(x.subjects, x.functionEntry, yield) &&
+		each(x.procedures, x.procedureEntry, yield) &&
+		each(x.Design.Models, x.modelEntry, yield) &&
+		each(x.Units, x.unitEntry, yield)
+}
+
+func each[T any](items []T, entry func(T) report.Entry, yield func(report.Entry) bool) bool {
+	for _, item := range items {
+		if !yield(entry(item)) {
+			return false
+		}
+	}
+	return true
+}
