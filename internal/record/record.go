@@ -66,10 +66,12 @@ type Record struct {
 	Case
 	Verdict Verdict `json:"verdict"`
 	// Reason says in one sentence why the verdict is not Passed.
-	Reason string  `json:"reason,omitempty"`
-	Setup  []Step  `json:"setup,omitempty"`
-	Steps  []Step  `json:"steps,omitempty"`
-	Checks []Check `json:"checks,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Diagnosis is how a Blocked case came out when it was run all the same.
+	Diagnosis Verdict `json:"diagnosis,omitempty"`
+	Setup     []Step  `json:"setup,omitempty"`
+	Steps     []Step  `json:"steps,omitempty"`
+	Checks    []Check `json:"checks,omitempty"`
 	// Relied lists the services of lower units that the case called, sorted.
 	Relied []string `json:"relied_on,omitempty"`
 	// Log holds the target's own output.
@@ -133,6 +135,38 @@ type Run struct {
 	Units []Unit `json:"units"`
 	// Records are sorted by ID.
 	Records []*Record `json:"records"`
+
+	// Files holds the digests of the files that Command names as arguments, such
+	// as an interpreter's script.
+	Files []Digest `json:"files,omitempty"`
+	// Against is the key of the target that this one was compared with, and
+	// AgainstSHA256 the digest of its executable.
+	Against       string `json:"against,omitempty"`
+	AgainstSHA256 string `json:"against_sha256,omitempty"`
+	RealTime      bool   `json:"real_time,omitempty"`
+	// Partial marks a shard or a choice of cases. Its verdicts do not yet follow
+	// from all the units below, so it is no evidence.
+	Partial bool `json:"partial,omitempty"`
+	// Log is what the target wrote as it first started.
+	Log []string `json:"log,omitempty"`
+	// Notes are sentences about the run as a whole that a reader should see.
+	Notes []string `json:"notes,omitempty"`
+	// Coverage holds what the target's coverage command yielded, unparsed.
+	Coverage []CoverageFile `json:"-"`
+}
+
+// A Digest identifies a file.
+type Digest struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// A CoverageFile is a report of structural coverage made after a run.
+type CoverageFile struct {
+	// Name is its path from Dir, the absolute folder in which the target ran.
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+	Data []byte `json:"data"`
 }
 
 // A Unit is a group of services with its verdict.
@@ -141,6 +175,10 @@ type Unit struct {
 	Level    int      `json:"level"`
 	Uses     []string `json:"uses"`
 	Services []string `json:"services"`
+	// Outputs are its output services, and Operations what scripts define for it.
+	Outputs    []string `json:"outputs,omitempty"`
+	Channels   []string `json:"channels,omitempty"`
+	Operations []string `json:"operations,omitempty"`
 	// Requirements are those that belong to the unit, sorted.
 	Requirements []string `json:"requirements"`
 	Verdict      Verdict  `json:"verdict"`

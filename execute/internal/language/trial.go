@@ -65,12 +65,13 @@ func (t *Trial) note(step record.Step) {
 		t.SettingUp(false)
 	}
 	if t.noted++; t.noted <= maxSteps || len(step.Steps) > 0 {
-		step.Text = shorten(step.Text)
+		step.Text = Shorten(step.Text)
 		*t.steps = append(*t.steps, step)
 	}
 }
 
-func shorten(text string) string {
+// Shorten cuts a text to the length that a record keeps.
+func Shorten(text string) string {
 	if len(text) <= maxText {
 		return text
 	}
@@ -94,7 +95,7 @@ func (t *Trial) Check(c record.Check) {
 		t.checked = map[record.Verdict]int{}
 	}
 	if t.checked[c.Verdict]++; t.checked[c.Verdict] <= maxChecks {
-		c.Expected, c.Actual = shorten(c.Expected), shorten(c.Actual)
+		c.Expected, c.Actual = Shorten(c.Expected), Shorten(c.Actual)
 		t.Record.Checks = append(t.Record.Checks, c)
 	}
 }
@@ -111,7 +112,7 @@ func (t *Trial) Call(service string, in target.Values) (out target.Values, err e
 	t.Expand(func() string {
 		if operation == nil {
 			out, err = t.Session.Call(service, in)
-			return "call " + service + "(" + in.String() + ")" + outcome(out, err)
+			return "call " + service + "(" + in.String() + ")" + Outcome(out, err)
 		}
 		caller, before := t.Unit, t.Session.Requests()
 		t.Unit = owner
@@ -120,7 +121,7 @@ func (t *Trial) Call(service string, in target.Values) (out target.Values, err e
 		if err == nil && t.Session.Requests() == before {
 			err = Unknown("the operation " + service + " asked nothing of the target")
 		}
-		return "operation " + service + "(" + in.String() + ")" + outcome(out, err)
+		return "operation " + service + "(" + in.String() + ")" + Outcome(out, err)
 	})
 	return out, err
 }
@@ -128,7 +129,7 @@ func (t *Trial) Call(service string, in target.Values) (out target.Values, err e
 // Set establishes state.
 func (t *Trial) Set(values target.Values) error {
 	err := t.Session.Set(values)
-	t.Note("set " + values.String() + outcome(nil, err))
+	t.Note("set " + values.String() + Outcome(nil, err))
 	return err
 }
 
@@ -140,8 +141,16 @@ func (t *Trial) Get(names ...string) (target.Values, error) {
 		}
 	}
 	values, err := t.Session.Get(names...)
-	t.Note("get " + strings.Join(names, ", ") + outcome(values, err))
+	t.Note("get " + strings.Join(names, ", ") + Outcome(values, err))
 	return values, err
+}
+
+// Step advances the target by dt seconds. It suits a few steps, each worth a
+// line of the record.
+func (t *Trial) Step(dt float64, in target.Values) (target.Values, error) {
+	out, err := t.Session.Step(dt, in)
+	t.Note(fmt.Sprintf("step %v s (%s)%s", dt, in, Outcome(out, err)))
+	return out, err
 }
 
 // Observe notes that the case depends on reading a name. That is an error if it
@@ -168,7 +177,8 @@ func (t *Trial) use(service string, owner *unit.Unit) error {
 	return nil
 }
 
-func outcome(values target.Values, err error) string {
+// Outcome words a reply for the end of a step.
+func Outcome(values target.Values, err error) string {
 	if refused, ok := errors.AsType[*target.Refused](err); ok {
 		return " → error: " + refused.Why
 	}
@@ -222,7 +232,7 @@ func (t *Trial) Conclude(err error) {
 	default:
 		r.Verdict, r.Reason = record.Passed, ""
 	}
-	r.Reason = shorten(r.Reason)
+	r.Reason = Shorten(r.Reason)
 }
 
 func subject(c record.Check) string {

@@ -20,6 +20,8 @@ type Unit struct {
 	Level int
 	// Requirements are those that belong to the unit, in order of writing.
 	Requirements []string
+	// Operations are those that the scripts define for it.
+	Operations []string
 
 	used []*Unit
 	// below holds every unit that this one stands on, at any depth.

@@ -1,0 +1,212 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"github.com/dossier/dossier/execute/internal/language"
+	"github.com/dossier/dossier/execute/internal/target"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// A Binder is the function that declares a binding.
+type Binder string
+
+// The binders: to establish, to raise and to check.
+const (
+	Given Binder = "given"
+	When  Binder = "when"
+	Then  Binder = "then"
+)
+
+// A Binding ties a phrase, or the name of a parameter, to a function.
+type Binding struct {
+	Binder   Binder
+	Phrase   string
+	Position diag.Position
+	// Order is the binding's place among all that are declared.
+	Order int
+	// Holds, if not nil, tells whether the phrase of a Given is true.
+	Holds *Binding
+
+	function *starlark.Function
+}
+
+type bindingKey struct {
+	binder    Binder
+	parameter bool
+	key       string
+}
+
+func phraseKey(phrase string) string {
+	key := spec.PhraseKey(phrase)
+	if rest, ok := strings.CutPrefix(key, "any "); ok {
+		return "some " + rest
+	}
+	return key
+}
+
+// parameterKey reduces "P of the ENTITY" and "ENTITY.P" alike.
+func parameterKey(name string) string {
+	if field, whole, ok := strings.Cut(name, " of "); ok && !strings.ContainsAny(strings.TrimSpace(field), " ") {
+		return parameterKey(whole) + "." + strings.ToLower(strings.TrimSpace(field))
+	}
+	return spec.PhraseKey(name)
+}
+
+func parameterKeys(s *spec.Specification) map[string]bool {
+	keys := map[string]bool{}
+	parameters := slices.Clone(s.Parameters)
+	for _, service := range s.Services {
+		parameters = append(parameters, service.Parameters...)
+	}
+	for _, p := range parameters {
+		keys[parameterKey(p.Name)] = true
+		for _, v := range p.Variables {
+			keys[parameterKey(v.Name)] = true
+		}
+	}
+	return keys
+}
+
+// Phrase finds the binding of a phrase, or returns nil.
+func (l *Library) Phrase(binder Binder, phrase string) *Binding {
+	return l.bindings[bindingKey{binder, false, phraseKey(phrase)}]
+}
+
+// Parameter finds the Given of a parameter or a field, or returns nil.
+func (l *Library) Parameter(name string) *Binding {
+	return l.bindings[bindingKey{Given, true, parameterKey(name)}]
+}
+
+func (l *loader) binder(binder Binder) declarer {
+	return func(at diag.Position, args starlark.Tuple, kwargs []starlark.Tuple) error {
+		b := &Binding{Binder: binder, Position: at}
+		if err := starlark.UnpackArgs(string(binder), args, kwargs, "phrase", &b.Phrase, "run", &b.function); err != nil {
+			return err
+		}
+		return l.bind(bindingKey{binder, false, phraseKey(b.Phrase)}, b, "sut")
+	}
+}
+
+func (l *loader) given(at diag.Position, args starlark.Tuple, kwargs []starlark.Tuple) error {
+	b := &Binding{Binder: Given, Position: at}
+	var holds *starlark.Function
+	if err := starlark.UnpackArgs("given", args, kwargs, "phrase", &b.Phrase, "run", &b.function, "holds??", &holds); err != nil {
+		return err
+	}
+	if key := parameterKey(b.Phrase); l.parameters[key] {
+		if holds != nil {
+			return diag.Problem{Message: "holds is for phrases, and " + b.Phrase + " is a parameter", Remedy: "remove it: a parameter is read back with get"}
+		}
+		return l.bind(bindingKey{Given, true, key}, b, "sut", "value")
+	}
+	if holds != nil {
+		b.Holds = &Binding{Binder: Then, Phrase: b.Phrase, Position: at, function: holds}
+		if err := l.keep(holds, "sut"); err != nil {
+			return err
+		}
+	}
+	err := l.bind(bindingKey{Given, false, phraseKey(b.Phrase)}, b, "sut")
+	if err != nil && l.keep(b.function, "sut", "value") == nil {
+		return diag.Problem{Message: fmt.Sprintf("the function takes a value, but %q is not a parameter", b.Phrase),
+			Remedy: "name a parameter as the requirements do, or let the function take only (sut)"}
+	}
+	return err
+}
+
+func (l *loader) bind(key bindingKey, b *Binding, arguments ...string) error {
+	if err := l.keep(b.function, arguments...); err != nil {
+		return err
+	}
+	if first := l.bindings[key]; first != nil {
+		return diag.Problem{Message: fmt.Sprintf("%s(%q) is already bound at %s", b.Binder, b.Phrase, first.Position),
+			Remedy: "keep one binding; it can tell services apart by sut.service"}
+	}
+	b.Order = len(l.Bindings)
+	l.bindings[key], l.Bindings = b, append(l.Bindings, b)
+	return nil
+}
+
+// A Scene is what bindings may know of the generated case that they serve.
+type Scene struct {
+	Service string
+	Values  spec.Assignment
+	// In is what the service is called with, and Out what it returned.
+	In, Out target.Values
+}
+
+// Stage lets the trial's bindings see a scene, as it is whenever they look.
+func (l *Library) Stage(t *language.Trial, scene *Scene) { l.state(t).scene = scene }
+
+// Perform runs a Given or a When, with the value if it binds a parameter, and
+// returns the function's result for such a one. A check that fails in it, or
+// False from the binding of a phrase, is an error.
+func (l *Library) Perform(t *language.Trial, b *Binding, value ...target.Datum) (result target.Datum, err error) {
+	s := l.state(t)
+	args := starlark.Tuple{s}
+	heading := string(b.Binder) + " " + b.Phrase
+	for _, d := range value {
+		args, heading = append(args, starlarkOf(d)), heading+" = "+d.String()
+	}
+	var returned starlark.Value
+	checks := s.collect(func() {
+		t.Expand(func() string {
+			returned, err = s.call(b.function, args, nil)
+			return heading
+		})
+	})
+	if returned == starlark.False && len(value) == 0 {
+		checks = append(checks, s.returned("its result", false))
+	}
+	if i := slices.IndexFunc(checks, func(c record.Check) bool { return c.Verdict == record.Failed }); i >= 0 && t.Session.Err() == nil {
+		return result, fmt.Errorf("%s: %s failed: %s: expected %s, got %s", b.Position, heading, checks[i].Subject, checks[i].Expected, checks[i].Actual)
+	}
+	if err != nil || len(value) == 0 {
+		return result, err
+	}
+	// Only an input's result is used; a set-up may end in any expression.
+	if result, err = datumOf(returned); err != nil {
+		err = &scriptError{b.Position, "the result of " + heading + " cannot be sent: " + err.Error(), nil}
+	}
+	return result, err
+}
+
+// Judge runs a Then and returns its checks: at least one, which is Unknown if
+// the function came to no conclusion. They are not added to the record.
+func (l *Library) Judge(t *language.Trial, b *Binding) (checks []record.Check, err error) {
+	s := l.state(t)
+	var returned starlark.Value
+	checks = s.collect(func() {
+		t.Expand(func() string {
+			returned, err = s.call(b.function, starlark.Tuple{s}, nil)
+			return "then " + b.Phrase
+		})
+	})
+	for i := range checks {
+		checks[i].Subject = b.Phrase + ": " + checks[i].Subject
+	}
+	open := record.Check{Subject: b.Phrase, Expected: "True", Verdict: record.Unknown}
+	switch truth, decided := returned.(starlark.Bool); {
+	case err != nil:
+		open.Actual = err.Error()
+		if checks = append(checks, open); language.Inconclusive(err) {
+			err = nil
+		}
+	case decided && (len(checks) == 0 || s.last.tail || !bool(truth) && checks[len(checks)-1].Verdict == record.Passed):
+		checks = append(checks, s.returned(b.Phrase, bool(truth)))
+	case len(checks) == 0:
+		open.Actual = fmt.Sprintf("its binding at %s made no check and returned %s, not True or False", b.Position, returned)
+		checks = append(checks, open)
+	}
+	return checks, err
+}
+
+// errOutsideCase is for a built-in that needs a case, called at the top level.
+var errOutsideCase = errors.New("this can be called only while a case runs: put it in a function")

@@ -1,0 +1,161 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"github.com/dossier/dossier/execute/internal/language"
+	"github.com/dossier/dossier/execute/internal/target"
+)
+
+// maxRequests ends a case that polls for ever, long before the step limit would.
+const maxRequests = 1_000_000
+
+type method func(s *state, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
+
+var methods = map[string]method{
+	"call": (*state).callService, "set": (*state).set, "get": (*state).get, "step": (*state).step, "reset": (*state).reset,
+}
+
+func (s *state) String() string        { return "sut" }
+func (s *state) Type() string          { return "sut" }
+func (s *state) Freeze()               {}
+func (s *state) Truth() starlark.Bool  { return true }
+func (s *state) Hash() (uint32, error) { return 0, errors.New("unhashable type: sut") }
+
+func (s *state) AttrNames() []string {
+	return append(slices.Sorted(maps.Keys(methods)), "case", "inputs", "notes", "out", "service")
+}
+
+func (s *state) Attr(name string) (starlark.Value, error) {
+	if m := methods[name]; m != nil {
+		return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			if s.requests++; s.requests > maxRequests {
+				return nil, fmt.Errorf("the script was stopped: it made more than %d requests", maxRequests)
+			}
+			return m(s, args, kwargs)
+		}), nil
+	}
+	scene := s.scene
+	if scene == nil {
+		scene = &Scene{}
+	}
+	var values target.Values
+	switch name {
+	case "notes":
+		return s.notes, nil
+	case "service":
+		return starlark.String(scene.Service), nil
+	case "case":
+		values = target.Values{}
+		for v, value := range scene.Values {
+			values[v.Name] = target.Datum{Value: value}
+		}
+	case "inputs":
+		values = scene.In
+	case "out":
+		values = scene.Out
+	default:
+		return nil, nil
+	}
+	// A copy is frozen, so that a change to it cannot seem to have an effect.
+	dict := dictOf(values)
+	dict.Freeze()
+	return dict, nil
+}
+
+// valuesOf joins dicts and keyword arguments: a dict can hold any name.
+func valuesOf(method string, dicts starlark.Tuple, kwargs []starlark.Tuple) (target.Values, error) {
+	var pairs []starlark.Tuple
+	for _, argument := range dicts {
+		dict, ok := argument.(*starlark.Dict)
+		if !ok {
+			return nil, fmt.Errorf("sut.%s takes values as NAME = value or in a dict, but got %s", method, argument)
+		}
+		pairs = append(pairs, dict.Items()...)
+	}
+	return fieldsOf(append(pairs, kwargs...), 0, new(int))
+}
+
+func (s *state) callService(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var service string
+	if err := starlark.UnpackPositionalArgs("sut.call", args[:min(1, len(args))], nil, 1, &service); err != nil {
+		return nil, err
+	}
+	in, err := valuesOf("call", args[1:], kwargs)
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.trial.Call(service, in)
+	return dictOf(out), err
+}
+
+func (s *state) set(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) == 2 && args[0].Type() == "string" {
+		args, kwargs = nil, append(kwargs, args)
+	}
+	values, err := valuesOf("set", args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	return starlark.None, s.trial.Set(values)
+}
+
+func (s *state) get(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) == 0 || len(kwargs) > 0 {
+		return nil, errors.New(`sut.get takes one name or several: sut.get("COUNT")`)
+	}
+	names := make([]string, len(args))
+	for i := range args {
+		if err := starlark.UnpackPositionalArgs("sut.get", args[i:i+1], nil, 1, &names[i]); err != nil {
+			return nil, err
+		}
+	}
+	values, err := s.trial.Get(names...)
+	if err != nil {
+		return nil, err
+	}
+	// None would satisfy a check such as sut.get("X") != 3.
+	if missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !values[name].Null() }); len(missing) > 0 {
+		return nil, language.Unknown("the target gave no value for " + strings.Join(missing, ", "))
+	}
+	if len(names) == 1 {
+		return starlarkOf(values[names[0]]), nil
+	}
+	return dictOf(values), nil
+}
+
+func (s *state) step(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if i := slices.IndexFunc(kwargs, func(pair starlark.Tuple) bool { return pair[0] == starlark.String("dt") }); i >= 0 {
+		args, kwargs = append(starlark.Tuple{kwargs[i][1]}, args...), slices.Delete(slices.Clone(kwargs), i, i+1)
+	}
+	var dt target.Datum
+	if len(args) > 0 {
+		dt, _ = datumOf(args[0])
+	}
+	if !dt.Value.IsNumber() || dt.Value.Float64() < 0 {
+		return nil, errors.New(`sut.step takes the seconds first: sut.step(0.01, SWITCH = "ON")`)
+	}
+	in, err := valuesOf("step", args[1:], kwargs)
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.trial.Step(dt.Value.Float64(), in)
+	return dictOf(out), err
+}
+
+func (s *state) reset(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if err := starlark.UnpackArgs("sut.reset", args, kwargs); err != nil {
+		return nil, err
+	}
+	if s.scene != nil {
+		return nil, errors.New("a binding cannot reset the target, which would undo the case's set-up")
+	}
+	s.trial.Note("reset")
+	return starlark.None, s.trial.Session.Reset()
+}

@@ -1,0 +1,280 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dossier/dossier/execute/internal/language"
+	"github.com/dossier/dossier/execute/internal/process"
+	"github.com/dossier/dossier/execute/internal/target"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+)
+
+// maxFalseStarts is how often in a row a target may fail to start before the
+// remaining cases are given its error without a try, and without the wait.
+const maxFalseStarts = 3
+
+// A rig is one entry of [targets], and what all its copies have in common.
+type rig struct {
+	project.Target
+	name string
+	at   func(key string) diag.Position
+
+	launch target.Launch
+	digest string
+	files  []record.Digest
+
+	mutex           sync.Mutex
+	wanted, reached bool
+	hello           *record.Identity
+	log, notes      []string
+	falseStarts     int
+	lastFailure     *startFailure
+}
+
+func findRig(p *project.Project, name string) (*rig, error) {
+	names := slices.Sorted(maps.Keys(p.Settings.Targets))
+	if name == "" && len(names) == 1 {
+		name = names[0]
+	}
+	t, ok := p.Settings.Targets[name]
+	problem := diag.Problem{Position: p.Settings.At("targets")}
+	switch {
+	case ok:
+		return &rig{Target: t, name: name, at: func(key string) diag.Position { return p.Settings.At("targets." + name + "." + key) }}, nil
+	case len(names) == 0:
+		problem.Message, problem.Remedy = "there is no target to run the cases on", `add [targets.host] with command = ["./sut"]`
+	case name == "":
+		problem.Message, problem.Remedy = "there are several targets", "choose with --target: "+strings.Join(names, ", ")
+	default:
+		problem.Message, problem.Remedy = "there is no target "+name, "choose among "+strings.Join(names, ", ")
+	}
+	return nil, problem
+}
+
+// prepare builds the target in dir and takes the digests of what will run.
+func (r *rig) prepare(ctx context.Context, p *project.Project, dir string) (err error) {
+	if len(r.Build) > 0 {
+		if err := process.Run(ctx, dir, r.Build, nil); err != nil {
+			remedy := "install it, or correct the command"
+			if failure, ok := errors.AsType[*process.Failure](err); ok {
+				remedy = strings.TrimSpace("mend what it reports\n" + failure.Output)
+			}
+			return cmp.Or(ctx.Err(), error(diag.Problem{Position: r.at("build"), Message: fmt.Sprintf("target %s cannot be built: %v", r.name, err), Remedy: remedy}))
+		}
+	}
+	if r.launch, err = launch(p, r.Target, dir); err != nil {
+		return err
+	}
+	if r.launch.Timeout = r.ReplyTimeout(); r.Executable != "" {
+		r.launch.Executable = within(dir, r.Executable)
+	}
+	if len(r.launch.Command) > 0 {
+		program, err := process.Find(r.launch.Dir, r.launch.Command[0])
+		if err != nil {
+			return r.unreachable(err)
+		}
+		r.launch.Executable = cmp.Or(r.launch.Executable, program)
+	}
+	if r.launch.Executable != "" {
+		if r.digest, err = digestOf(r.launch.Executable); err != nil {
+			return diag.Problem{Position: r.at("executable"), Message: "the executable under test cannot be read: " + err.Error(), Remedy: "correct the path, or the build"}
+		}
+	}
+	for _, argument := range r.Command[min(1, len(r.Command)):] {
+		// Only what is in the project: elsewhere a target may keep its logs.
+		if _, tracked := slices.BinarySearch(p.Tree.Paths(), filepath.ToSlash(filepath.Clean(argument))); tracked {
+			if digest, err := digestOf(within(dir, argument)); err == nil {
+				r.files = append(r.files, record.Digest{Path: argument, SHA256: digest})
+			}
+		}
+	}
+	return nil
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func digestOf(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// confirmUnchanged guards the records' digest against a rebuild during the run.
+func (r *rig) confirmUnchanged() error {
+	if r.digest == "" {
+		return nil
+	}
+	if digest, _ := digestOf(r.launch.Executable); digest != r.digest {
+		return fmt.Errorf("%s changed during the run, so the records cannot say what was tested; run again, and build nothing meanwhile", r.launch.Executable)
+	}
+	return nil
+}
+
+func (r *rig) unreachable(err error) error {
+	if r.Address != "" {
+		return diag.Problem{Position: r.at("address"), Message: fmt.Sprintf("target %s cannot be reached: %v", r.name, err), Remedy: "start it, or correct the address"}
+	}
+	return diag.Problem{Position: r.at("command"), Message: fmt.Sprintf("target %s cannot be started: %v", r.name, err),
+		Remedy: `write ./NAME for a program of the project, and make it with build = […] if it is not committed`}
+}
+
+func (r *rig) identity() record.Identity {
+	id := *cmp.Or(r.hello, &record.Identity{})
+	id.SHA256 = r.digest
+	return id
+}
+
+// A startFailure is a target that did not get as far as its first reset.
+type startFailure struct {
+	cause error
+	log   []string
+}
+
+func (f *startFailure) Error() string { return "the case did not start: " + f.cause.Error() }
+func (f *startFailure) Unwrap() error { return f.cause }
+
+func (f *startFailure) verdict() record.Verdict {
+	if language.Inconclusive(f.cause) {
+		return record.Unknown
+	}
+	return record.Error
+}
+
+// A station keeps one copy of a target ready for the next case.
+type station struct {
+	*rig
+	session *target.Session
+	// disposable is set for a child without reset, which is replaced instead.
+	disposable bool
+	busy       bool
+}
+
+// open returns a session in its first state. Any error but *startFailure means
+// that the run cannot go on.
+func (s *station) open(ctx context.Context) (*target.Session, error) {
+	if s.session == nil {
+		if err := s.start(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.busy = true
+	return s.session, nil
+}
+
+func (s *station) opener(ctx context.Context) func() (*target.Session, error) {
+	return func() (*target.Session, error) { return s.open(ctx) }
+}
+
+func (s *station) start(ctx context.Context) error {
+	s.mutex.Lock()
+	s.wanted = true
+	givenUp, last := s.falseStarts >= maxFalseStarts, s.lastFailure
+	s.mutex.Unlock()
+	if givenUp {
+		return last
+	}
+
+	var log []string
+	session, err := target.Connect(ctx, s.launch)
+	if err == nil {
+		if err = session.Hello(); err == nil {
+			err = session.Reset()
+			if s.disposable = language.Inconclusive(err) && len(s.launch.Command) > 0; s.disposable {
+				err = nil
+			}
+		}
+		if log = session.TakeLog(); err != nil {
+			_ = session.Close(0)
+		}
+	}
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.reached = s.reached || session != nil; !s.reached {
+		return s.unreachable(err)
+	}
+	if err != nil {
+		s.falseStarts, s.lastFailure = s.falseStarts+1, &startFailure{err, log}
+		return s.lastFailure
+	}
+	s.session, s.falseStarts = session, 0
+	if s.log == nil {
+		s.log = log
+	}
+	said := record.Identity{Name: session.Name, Version: session.Version, SHA256: s.digest}
+	if s.hello = cmp.Or(s.hello, &said); *s.hello != said {
+		return fmt.Errorf("target %s now calls itself %q %q, but earlier records are of %q %q; run all the cases on one version",
+			s.name, said.Name, said.Version, s.hello.Name, s.hello.Version)
+	}
+	return nil
+}
+
+// release ends a case with the reset for the next one, so that a target which
+// dies just after its last reply is charged to the case that killed it. It
+// returns the case's log, and the target's trouble if it has any.
+func (s *station) release() (log []string, trouble error) {
+	if !s.busy {
+		return nil, nil
+	}
+	s.busy = false
+	trouble = s.session.Err()
+	sound := trouble == nil
+	if sound && !s.disposable {
+		abandoned := s.session.Abandoned()
+		if err := s.session.Reset(); err != nil {
+			if sound = false; !abandoned {
+				trouble = &target.Broken{Why: "after the case, " + err.Error()}
+			}
+		}
+	}
+	if log = s.session.TakeLog(); !sound || s.disposable {
+		s.close(sound)
+	}
+	return log, trouble
+}
+
+// close ends the target. An orderly end gives it time to write its coverage.
+func (s *station) close(orderly bool) {
+	if s.session == nil {
+		return
+	}
+	var patience time.Duration
+	if orderly {
+		if patience = time.Second; len(s.Coverage.Command) > 0 {
+			patience = max(patience, s.launch.Timeout)
+		}
+	}
+	if err := s.session.Close(patience); err != nil && orderly {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if i, noted := slices.BinarySearch(s.notes, err.Error()); !noted {
+			s.notes = slices.Insert(s.notes, i, err.Error())
+		}
+	}
+	s.session = nil
+}

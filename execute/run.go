@@ -1,0 +1,292 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dossier/dossier/execute/internal/journal"
+	"github.com/dossier/dossier/execute/internal/language"
+	"github.com/dossier/dossier/internal/record"
+)
+
+// defaultJobs caps the copies of a target that are started unasked.
+const defaultJobs = 8
+
+// Options say where and how a campaign runs. Only Dir is needed.
+type Options struct {
+	// Dir is where the target is built and started: the project's folder, or an
+	// export of Commit. Commit is the full hash, or empty for a work tree.
+	Dir, Commit string
+	// Target is a key under [targets]. It may be empty where there is only one.
+	Target string
+	// Against is the key of a second target, for cases to compare the first with.
+	Against string
+	// RealTime makes simulated time keep pace with the clock.
+	RealTime bool
+
+	// Unit narrows the run to one unit and those that it stands on.
+	Unit string
+	// Only narrows it to the cases of these IDs, procedures or requirements.
+	Only  []string
+	Shard Shard
+	// KeepGoing runs blocked cases too. They stay blocked.
+	KeepGoing bool
+	// Jobs is how many copies of the target run at once, or 0 for its default.
+	Jobs int
+
+	// Records is a file that gets each record as it is made. If it holds the
+	// start of the same run, only the rest is run.
+	Records string
+	// Time is stated as the run's start. If it is zero, the clock is read.
+	Time time.Time
+	// Progress and Say, if not nil, are told of each case that is done, and of
+	// what a person waiting would like to know. No two calls overlap.
+	Progress func(done, total int)
+	Say      func(sentence string)
+}
+
+// A runner is one call of Run.
+type runner struct {
+	*Campaign
+	Options
+	run               *record.Run
+	target, reference *rig
+	benches           []*bench
+
+	mutex sync.Mutex
+	// earlier holds the records that an interrupted run left.
+	earlier map[string]*record.Record
+	journal *journal.Writer
+	// Of the total, done cases are dealt with, executed ones met the target in
+	// this call, and stranded ones found that it would not start.
+	total, done, executed, stranded int
+}
+
+// Run builds the target and runs the cases in scope, lower units first. What the
+// target does wrong goes into the records. An error means that there is no
+// result: the target cannot be chosen, built or reached, or ctx has ended. In
+// either event no process that the run started is left.
+func (c *Campaign) Run(ctx context.Context, o Options) (*record.Run, error) {
+	switch {
+	case len(o.Only) > 0 && o.Records != "":
+		return nil, errors.New("a records file is for a whole run or a shard, not a choice of cases; leave one of them out")
+	case o.Jobs < 0:
+		return nil, errors.New("the number of jobs is negative; give 1 or more")
+	}
+	chosen, err := c.choose(o.Unit, o.Only, o.Shard)
+	if err != nil {
+		return nil, err
+	}
+	if o.Time.IsZero() {
+		o.Time = time.Now()
+	}
+	r := &runner{Campaign: c, Options: o, total: len(chosen.cases),
+		run: &record.Run{Started: o.Time.UTC().Truncate(time.Second), Host: runtime.GOOS + "/" + runtime.GOARCH, RealTime: o.RealTime}}
+	if len(c.cases) > 0 || o.Target != "" {
+		if err := r.prepare(ctx); err != nil {
+			return nil, err
+		}
+	}
+	previous, err := r.resume(chosen)
+	if err != nil {
+		return nil, err
+	}
+	defer r.journal.Close()
+
+	err = c.ascend(r.run, chosen, o.KeepGoing, func(cases []*planned) ([]*record.Record, error) { return r.runLevel(ctx, cases) })
+	r.closeBenches(err == nil)
+	if err != nil {
+		return nil, err
+	}
+	if r.Progress != nil && r.done < r.total {
+		r.Progress(r.total, r.total)
+	}
+	if err := r.conclude(ctx, previous); err != nil {
+		return nil, err
+	}
+	return r.run, nil
+}
+
+func (r *runner) say(format string, args ...any) {
+	if r.Say != nil {
+		r.Say(fmt.Sprintf(format, args...))
+	}
+}
+
+func (r *runner) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(r.run.Notes, note) {
+		r.run.Notes = append(r.run.Notes, note)
+	}
+}
+
+// prepare builds the targets and settles how many jobs there are.
+func (r *runner) prepare(ctx context.Context) (err error) {
+	p := r.sources.Project
+	if r.target, err = findRig(p, r.Target); err != nil {
+		return err
+	}
+	rigs := []*rig{r.target}
+	if r.Against != "" {
+		if r.reference, err = findRig(p, r.Against); err != nil {
+			return err
+		}
+		if rigs = append(rigs, r.reference); r.Against == r.target.name {
+			return fmt.Errorf("target %s cannot be compared with itself; name another", r.Against)
+		}
+	}
+	var wishes []int
+	for _, rig := range rigs {
+		if len(rig.Build) > 0 {
+			r.say("building target %s", rig.name)
+		}
+		if err := rig.prepare(ctx, p, r.Dir); err != nil {
+			return err
+		}
+		if rig.Address != "" || r.RealTime {
+			wishes = append(wishes, cmp.Or(rig.Jobs, 1))
+		} else {
+			wishes = append(wishes, cmp.Or(rig.Jobs, min(runtime.GOMAXPROCS(0), defaultJobs)))
+		}
+	}
+	for range min(cmp.Or(r.Jobs, slices.Min(wishes)), r.total) {
+		r.benches = append(r.benches, &bench{target: station{rig: r.target}, reference: station{rig: r.reference}})
+	}
+	r.run.Target, r.run.Build, r.run.Command, r.run.Files = r.target.name, r.target.Build, r.target.Command, r.target.files
+	if r.run.Identity.SHA256 = r.target.digest; r.target.Address != "" {
+		r.run.Command = []string{r.target.Address}
+	}
+	if r.reference != nil {
+		r.run.Against, r.run.AgainstSHA256 = r.Against, r.reference.digest
+	}
+	return nil
+}
+
+// A bench is what one job has to itself.
+type bench struct{ target, reference station }
+
+// runLevel shares cases that do not stand on each other among the jobs.
+func (r *runner) runLevel(ctx context.Context, cases []*planned) ([]*record.Record, error) {
+	records := make([]*record.Record, len(cases))
+	var next atomic.Int64
+	// Sessions outlive the level, so they watch ctx and not the group's context.
+	jobs, level := errgroup.WithContext(ctx)
+	for _, b := range r.benches[:min(len(r.benches), len(cases))] {
+		jobs.Go(func() (err error) {
+			for i := int(next.Add(1)) - 1; i < len(cases) && level.Err() == nil && err == nil; i = int(next.Add(1)) - 1 {
+				records[i], err = r.obtain(ctx, b, cases[i])
+			}
+			return cmp.Or(ctx.Err(), err)
+		})
+	}
+	return records, cmp.Or(jobs.Wait(), ctx.Err())
+}
+
+// obtain gets a case's record from an earlier run, or else by running it.
+func (r *runner) obtain(ctx context.Context, b *bench, p *planned) (made *record.Record, err error) {
+	made, started := r.earlier[p.ID], false
+	if made == nil {
+		if made, started, err = r.runCase(ctx, b, p); err != nil || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if started {
+		r.executed++
+		err = r.journal.Add(made)
+	} else if r.earlier[p.ID] == nil {
+		r.stranded++
+	}
+	if r.done++; r.Progress != nil {
+		r.Progress(r.done, r.total)
+	}
+	return made, err
+}
+
+// runCase also says whether the case met the target at all. Its error ends the run.
+func (r *runner) runCase(ctx context.Context, b *bench, p *planned) (_ *record.Record, started bool, fatal error) {
+	made := &record.Record{Case: p.Case.Case}
+	session, err := b.target.open(ctx)
+	if failure, ok := errors.AsType[*startFailure](err); ok {
+		made.Verdict, made.Reason, made.Log, made.Target.SHA256 = failure.verdict(), failure.Error(), failure.log, r.target.digest
+		return made, false, nil
+	} else if err != nil {
+		return nil, false, err
+	}
+	made.Target = record.Identity{Name: session.Name, Version: session.Version, SHA256: r.target.digest}
+	t := &language.Trial{Sources: r.sources, Context: ctx, Session: session, Record: made, Unit: p.unit,
+		Target: r.target.name, RealTime: r.RealTime, Against: r.Against}
+	if r.reference != nil {
+		t.Reference = b.reference.opener(ctx)
+	}
+	err = p.Run(t)
+	log, trouble := b.target.release()
+	made.Log, err = append(made.Log, log...), outweigh(err, trouble)
+	if log, trouble = b.reference.release(); trouble != nil && err == nil {
+		err = fmt.Errorf("target %s: %w", r.Against, trouble)
+	}
+	for _, line := range log {
+		made.Log = append(made.Log, r.Against+": "+line)
+	}
+	t.Conclude(err)
+	return made, true, nil
+}
+
+// outweigh prefers the target's trouble to a case's own error, unless that error
+// already tells of it, with the place in the script.
+func outweigh(own, trouble error) error {
+	if trouble == nil || errors.Is(own, trouble) {
+		return own
+	}
+	return trouble
+}
+
+// closeBenches ends every target, at leisure if the run went to its end.
+func (r *runner) closeBenches(orderly bool) {
+	var closing sync.WaitGroup
+	for _, b := range r.benches {
+		closing.Go(func() { b.target.close(orderly) })
+		closing.Go(func() { b.reference.close(orderly) })
+	}
+	closing.Wait()
+}
+
+// conclude gathers what belongs to the run as a whole, and closes the records file.
+func (r *runner) conclude(ctx context.Context, previous *journal.File) error {
+	if r.target != nil {
+		if err := r.target.confirmUnchanged(); err != nil {
+			return err
+		}
+		r.run.Identity, r.run.Log = r.target.identity(), r.target.log
+		for _, note := range r.target.notes {
+			r.note("%s", note)
+		}
+	}
+	if r.reference != nil && r.executed > 0 && !r.reference.wanted {
+		r.note("no case compared its results with target %s", r.Against)
+	}
+	switch {
+	case r.executed == 0 && previous != nil && previous.End != nil:
+		r.run.Log, r.run.Notes, r.run.Coverage = previous.End.Log, previous.End.Notes, previous.End.Coverage
+	case r.target != nil && len(r.target.Coverage.Command) > 0:
+		if err := r.measure(ctx); err != nil {
+			return err
+		}
+	}
+	if r.stranded > 0 && r.journal != nil {
+		r.say("%s is incomplete, since the target did not start for %d of the cases; run the same command again to resume", r.Records, r.stranded)
+	} else if err := r.journal.Finish(journal.End{Log: r.run.Log, Notes: r.run.Notes, Coverage: r.run.Coverage}); err != nil {
+		return err
+	}
+	withholdCoverage(r.run, slices.ContainsFunc(r.run.Records, func(r *record.Record) bool { return r.Diagnosis != "" }))
+	return nil
+}
