@@ -11,12 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/dossier/dossier/evidence/internal/keys"
+	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
-	"github.com/dossier/dossier/internal/source"
 )
 
 // A Policy says whom a verifier trusts and which signatures they need. It never
@@ -58,12 +56,16 @@ func ReadCertificates(files ...string) ([]*x509.Certificate, error) {
 // that it names. Those of the roles are trusted too. It returns nil for a file
 // without the table.
 func ReadPolicy(file string) (*Policy, error) {
-	settings, err := readSigningTable(file)
+	data, err := readKeyFile(file)
+	if err != nil {
+		return nil, keyProblem(file, err)
+	}
+	settings, err := ingest.SigningPolicy(file, data)
 	if settings == nil {
 		return nil, err
 	}
 	var problems diag.List
-	settings.Check(func(key string) diag.Position { return diag.Position{File: file, Place: key} }, &problems)
+	problems.Take(diag.Position{}, err)
 	read := func(names []string) []*x509.Certificate {
 		for i, name := range names {
 			if !filepath.IsAbs(name) {
@@ -86,43 +88,6 @@ func ReadPolicy(file string) (*Policy, error) {
 		p.Roles[name], p.Trust = role, append(p.Trust, role.Certificates...)
 	}
 	return p, problems.Err()
-}
-
-func readSigningTable(file string) (*project.SigningSettings, error) {
-	data, err := readKeyFile(file)
-	if err != nil {
-		return nil, keyProblem(file, err)
-	}
-	text, err := source.Text(file, data)
-	if err != nil {
-		return nil, err
-	}
-	var document struct {
-		Signing *project.SigningSettings `toml:"signing"`
-	}
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&document)
-	at := func(e *toml.DecodeError) diag.Position {
-		line, column := e.Position()
-		return diag.Position{File: file, Line: line, Column: column}
-	}
-	var problems diag.List
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		// A misspelt demand must not pass for none. The other tables are not ours.
-		for _, e := range unknown.Errors {
-			if key := e.Key(); len(key) > 0 && strings.EqualFold(key[0], "signing") {
-				problems.Add(at(&e), "there is no setting "+strings.Join(key, "."),
-					"[signing] has trust and trust_timestamps, and [signing.roles.NAME] has certificates, independent_of and optional")
-			}
-		}
-	} else if e, ok := errors.AsType[*toml.DecodeError](err); ok {
-		problems.Add(at(e), strings.TrimPrefix(e.Error(), "toml: "), "correct the line")
-	} else {
-		problems.Take(diag.Position{File: file}, err)
-	}
-	if len(problems) > 0 {
-		return nil, problems.Err()
-	}
-	return document.Signing, nil
 }
 
 // vouch checks the way from chain[0] up to one of the anchors, or without any to

@@ -156,7 +156,7 @@ func verifierPolicy(t *terminal, cmd *cobra.Command, named string, at packagePla
 	case err != nil || policy != nil:
 		return policy, file, err
 	case named != "":
-		return nil, "", fmt.Errorf("%s has no table [signing]; add one, or name another policy", file)
+		return nil, "", fmt.Errorf("%s has no table [signing], or an empty one; fill it in, or name another policy", file)
 	}
 	return &evidence.Policy{}, "", nil
 }

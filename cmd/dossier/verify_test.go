@@ -1,0 +1,94 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto"
+	"crypto/tls"
+	"encoding/asn1"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/digitorus/timestamp"
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func init() {
+	scriptCommands["change-byte"] = changeByte
+	scriptCommands["change-part"] = changePart
+	scriptCommands["stamp-server"] = serveStamps
+	scriptCommands["as-documented"] = asDocumented
+}
+
+// changeByte changes the byte in the middle of a file: "change-byte FILE".
+func changeByte(ts *testscript.TestScript, _ bool, args []string) {
+	data := []byte(ts.ReadFile(args[0]))
+	data[len(data)/2] ^= 1
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o666))
+}
+
+// changePart changes one byte of a part and leaves a sound zip file, so that only
+// a signature can tell: "change-part FILE PART".
+func changePart(ts *testscript.TestScript, _ bool, args []string) {
+	book := ts.ReadFile(args[0])
+	in, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
+	ts.Check(err)
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, f := range in.File {
+		if f.Name != args[1] {
+			ts.Check(w.Copy(f))
+			continue
+		}
+		r, err := f.Open()
+		ts.Check(err)
+		data, err := io.ReadAll(r)
+		ts.Check(err)
+		entry, err := w.Create(f.Name)
+		ts.Check(err)
+		_, err = entry.Write(bytes.Replace(data, []byte(`r="1"`), []byte(`r="2"`), 1))
+		ts.Check(err)
+	}
+	ts.Check(w.Close())
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), out.Bytes(), 0o666))
+}
+
+// serveStamps runs a time-stamping authority on loopback, and puts its address in
+// $STAMPS: "stamp-server CERT KEY".
+func serveStamps(ts *testscript.TestScript, _ bool, args []string) {
+	authority, err := tls.LoadX509KeyPair(ts.MkAbs(args[0]), ts.MkAbs(args[1]))
+	ts.Check(err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		query, err := timestamp.ParseRequest(body)
+		if err == nil {
+			reply := timestamp.Timestamp{HashAlgorithm: query.HashAlgorithm, HashedMessage: query.HashedMessage, Nonce: query.Nonce,
+				Time: time.Now().UTC(), Policy: asn1.ObjectIdentifier{2, 999, 1}, AddTSACertificate: true}
+			body, err = reply.CreateResponseWithOpts(authority.Leaf, authority.PrivateKey.(crypto.Signer), crypto.SHA256)
+		}
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		_, _ = w.Write(body)
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv("STAMPS", server.URL)
+}
+
+// asDocumented runs a command that must be a line of a page of the manual:
+// "as-documented evidence-branch.md git push origin evidence".
+func asDocumented(ts *testscript.TestScript, negated bool, args []string) {
+	page := strings.ReplaceAll(ts.ReadFile(filepath.Join(ts.Getenv("REPO"), "docs", args[0])), `"`, "")
+	if !strings.Contains(page, "\n"+strings.Join(args[1:], " ")+"\n") {
+		ts.Fatalf("%s does not show this command", args[0])
+	}
+	if err := ts.Exec(args[1], args[2:]...); (err != nil) != negated {
+		ts.Fatalf("the command ended with the error %v", err)
+	}
+}
