@@ -29,7 +29,7 @@ func harnessSource(s *spec.Specification, n *names) []byte {
 	for _, service := range s.Services {
 		m.service(service)
 	}
-	for _, p := range s.Parameters {
+	for _, p := range state(s) {
 		m.state(p)
 	}
 
@@ -45,7 +45,7 @@ func harnessSource(s *spec.Specification, n *names) []byte {
 		}
 		l.line("    {0, 0}\n};\n")
 	}
-	if len(s.Parameters) > 0 {
+	if len(state(s)) > 0 {
 		l.line("static harness_value harness_v;\n")
 	}
 	l.Write(m.Bytes())
@@ -54,7 +54,7 @@ func harnessSource(s *spec.Specification, n *names) []byte {
 		l.line("    {%s, harness_call_%s},", quote(service.Name), n.services[service])
 	}
 	l.line("    {0, 0}\n};\n\nstatic const harness_state harness_states[] = {")
-	for _, p := range s.Parameters {
+	for _, p := range state(s) {
 		l.line("    {%s, harness_set_%s, harness_get_%[2]s},", quote(p.Name), n.states[p])
 	}
 	l.line("    {0, 0, 0}\n};\n\nconst harness_target harness_this_target = {")

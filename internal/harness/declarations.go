@@ -110,12 +110,12 @@ func harnessHeader(s *spec.Specification, n *names) []byte {
 	l.line("%s\n *\n * What the harness asks of adapter.c. */", notice)
 	l.line("#ifndef HARNESS_HARNESS_H\n#define HARNESS_HARNESS_H\n\n#include \"adapter.h\"\n#include \"protocol.h\"\n")
 	l.line("/* The parameters of the data definitions. */\ntypedef enum {")
-	for _, p := range s.Parameters {
+	for _, p := range state(s) {
 		l.line("    STATE_%s,", n.states[p])
 	}
 	l.line("    HARNESS_STATES\n} harness_parameter;\n")
 	l.line("/* The value of one of them, in the member of its name. */\ntypedef union {")
-	for _, p := range s.Parameters {
+	for _, p := range state(s) {
 		if p.Type.Kind == spec.String {
 			l.line("    char %s[%d];", n.states[p], room(p.Type))
 		} else {

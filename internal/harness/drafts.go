@@ -43,7 +43,7 @@ void adapter_reset(void)
 	} {
 		l.line("int adapter_%s(harness_parameter parameter, %sharness_value *value)\n{", hook.name, hook.qualifier)
 		l.line("    (void)value;\n    switch (parameter) {")
-		for _, p := range s.Parameters {
+		for _, p := range state(s) {
 			l.line("    case STATE_%s:\n        /* %s%[1]s, and return 1. */\n        return 0;", n.states[p], hook.hint)
 		}
 		l.line("    default:\n        return 0;\n    }\n}\n")

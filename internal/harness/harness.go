@@ -9,6 +9,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/dossier/dossier/internal/spec"
 )
@@ -48,6 +49,12 @@ func Generate(s *spec.Specification, project string) []File {
 		{Name: "protocol.h", Data: protocolHeader},
 		{Name: "services.h", Data: servicesHeader(s, n)},
 	}
+}
+
+// state lists the data definitions without the constants, which are never set
+// or read, and which the user's header is likely to define as macros.
+func state(s *spec.Specification) []*spec.Parameter {
+	return slices.DeleteFunc(slices.Clone(s.Parameters), func(p *spec.Parameter) bool { return p.Variables[0].Fixed.Known() })
 }
 
 // A listing is a source file being written.

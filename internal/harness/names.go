@@ -85,7 +85,7 @@ func newNames(s *spec.Specification) *names {
 		}
 	}
 	members := scope{}
-	for _, p := range s.Parameters {
+	for _, p := range state(s) {
 		n.states[p] = members.declare(p.Name)
 	}
 	for _, service := range s.Services {
