@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/ingest/internal/code"
 	"github.com/dossier/dossier/ingest/internal/formats"
 	"github.com/dossier/dossier/ingest/internal/template"
+	"github.com/dossier/dossier/ingest/internal/wording"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
@@ -48,6 +49,7 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	l.problems.Take(diag.Position{}, err)
 	l.readDocuments()
 	l.readCode()
+	l.readResults(o)
 	l.Scripts = l.readTexts("tests.scripts", settings.Tests.Scripts, project.ScriptInput)
 	l.Testlets = l.readTexts("tests.testlets", settings.Tests.Testlets, project.TestletInput)
 	if err := ctx.Err(); err != nil {
@@ -94,6 +96,7 @@ func (l *loader) readDocuments() {
 			}
 		}
 	}
+	l.Notices = append(l.Notices, wording.Check(l.Requirements)...)
 }
 
 func (l *loader) readCode() {

@@ -1,7 +1,13 @@
 package main
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
+
+	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/record"
 )
 
 func init() { commands = append(commands, casesCommand) }
@@ -9,13 +15,59 @@ func init() { commands = append(commands, casesCommand) }
 func casesCommand(t *terminal) *cobra.Command {
 	var o caseOptions
 	cmd := &cobra.Command{
-		Use:   "cases MODEL",
-		Short: "Print a suite for a PICT or ACTS model",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return modelCases(cmd.Context(), t, args[0], o)
-		},
+		Use:   "cases [MODEL]",
+		Short: "Print the project's test cases, or a suite for a PICT or ACTS model",
+		Long: `Print the project's test cases with their inputs, without running them.
+
+Given the file MODEL, in the syntax of PICT or ACTS, print a covering array for
+it instead, as tab-separated values. That needs no project.`,
+		Example: `  dossier cases
+  dossier cases model.pict --strength 3 > suite.tsv`,
+		Args: cobra.MaximumNArgs(1),
 	}
 	o.addFlags(cmd)
+	from := revFlag(cmd, "")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) == 1 && from.rev != "":
+			return errors.New("--rev reads a project, and MODEL is a file on disk; give one of them")
+		case len(args) == 1:
+			return modelCases(cmd.Context(), t, args[0], o)
+		case o.seedRows != "":
+			return errors.New("--seed-rows extends the suite of a MODEL; name the model's file")
+		}
+		s, err := pipeline.Open(t.dir, from.rev)
+		if err != nil {
+			return err
+		}
+		a, err := pipeline.Analyse(cmd.Context(), s, pipeline.Options{Strength: o.strength, Effort: o.effort, Progress: t.progress("designing cases")})
+		if err != nil {
+			return err
+		}
+		if o.format.name == "json" {
+			return t.json(pipeline.NewCasesDocument(a))
+		}
+		printCases(t, a.Campaign.Cases())
+		return nil
+	}
 	return cmd
+}
+
+func printCases(t *terminal, cases []record.Case) {
+	rows := [][]string{{"case", "class", "requirements", "inputs"}}
+	for _, c := range cases {
+		class := "normal"
+		if c.Robustness {
+			class = "robustness"
+		}
+		var inputs []string
+		for _, in := range c.Inputs {
+			inputs = append(inputs, in.Name+" = "+shorten(in.Value, 48))
+		}
+		rows = append(rows, []string{c.ID, class, strings.Join(c.Requirements, " "), strings.Join(inputs, ", ")})
+	}
+	if len(cases) > 0 {
+		t.table(rows)
+	}
+	t.notef("%s", count(len(cases), "case"))
 }

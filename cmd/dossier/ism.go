@@ -50,6 +50,13 @@ requirements of each section. MODEL picks one by its name.`,
 			return t.json(pipeline.NewModelsDocument(models))
 		case "xml":
 			return ism.WriteXML(t.out, models)
+		case "pict", "acts":
+			if len(models) != 1 {
+				return fmt.Errorf("a file in %s holds one model; name one of: %s", strings.ToUpper(form.name), strings.Join(modelNames(models), ", "))
+			}
+			export := map[string]func() string{"pict": models[0].PICT, "acts": models[0].ACTS}[form.name]
+			_, err = t.out.WriteString(export())
+			return err
 		}
 		printModels(t, models)
 		return nil

@@ -26,6 +26,21 @@ func NewModelsDocument(models []*ism.Model) ModelsDocument {
 	return ModelsDocument{Schema, sorted}
 }
 
+// A CasesDocument is the JSON of "dossier cases" and of data/cases.json.
+type CasesDocument struct {
+	Schema int           `json:"schema"`
+	Cases  []record.Case `json:"cases"`
+	// Effects are the pairs of cases planned for the conditions.
+	Effects []ism.Effect `json:"effects"`
+}
+
+// NewCasesDocument lists the cases that dossier itself would run.
+func NewCasesDocument(a *Analysis) CasesDocument {
+	effects := append([]ism.Effect{}, a.Design.Effects...)
+	slices.SortStableFunc(effects, func(a, b ism.Effect) int { return cmp.Compare(a.Condition, b.Condition) })
+	return CasesDocument{Schema, append([]record.Case{}, a.Campaign.Cases()...), effects}
+}
+
 // A TraceDocument is the JSON of "dossier trace" and of data/trace.json.
 type TraceDocument struct {
 	Schema       int                 `json:"schema"`

@@ -1,0 +1,69 @@
+package ingest
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/dossier/dossier/ingest/internal/results"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+)
+
+func (l *loader) readResults(o Options) {
+	if files := l.reports("results.junit", l.Settings.Results.JUnit, o.JUnit, project.ResultsInput); len(files) > 0 {
+		known := make(map[string]bool, len(l.Requirements))
+		for _, r := range l.Requirements {
+			known[r.ID] = true
+		}
+		found, notices, err := results.JUnit(files, l.Code.Tests, func(id string) bool { return known[id] })
+		l.Imported.Results, l.Notices = found, append(l.Notices, notices...)
+		l.problems.Take(l.Settings.At("results.junit"), err)
+	}
+	if files := l.reports("results.coverage", l.Settings.Results.Coverage, o.Coverage, project.CoverageInput); len(files) > 0 {
+		found, notices, err := results.Coverage(files, l.Tree.Paths(), l.Settings.Results)
+		l.Imported.Structural, l.Notices = found, append(l.Notices, notices...)
+		l.problems.Take(l.Settings.At("results.coverage"), err)
+	}
+}
+
+// reports gathers the files that a setting names and those from outside. One
+// that is both counts once.
+func (l *loader) reports(key string, globs []string, outside []File, kind project.InputKind) []results.File {
+	var files []results.File
+	for _, path := range l.glob(key, globs) {
+		data, err := l.files.as(kind).Read(path)
+		if l.problems.Take(diag.Position{File: path}, err); err == nil {
+			files = append(files, results.File{Path: path, Data: data})
+		}
+	}
+	own := len(files)
+	for _, f := range outside {
+		if i := slices.IndexFunc(files[:own], func(in results.File) bool { return in.Path == f.Path }); i >= 0 {
+			if bytes.Equal(files[i].Data, f.Data) {
+				continue
+			}
+			f.Path += " (not committed)"
+		}
+		l.files.note(f.Path, kind, f.Data)
+		files = append(files, results.File(f))
+	}
+	return files
+}
+
+// Structural reads the coverage reports that a run of the project has made.
+func Structural(p *project.Project, reports []File) ([]*project.Structural, []project.Notice, error) {
+	files := make([]results.File, len(reports))
+	for i, f := range reports {
+		files[i] = results.File(f)
+	}
+	return results.Coverage(files, p.Tree.Paths(), p.Settings.Results)
+}
+
+// Inputs lists every file of a loaded project that has been read so far, by Load
+// or through Project.Tree, with its digest.
+func Inputs(p *project.Project) []project.Input {
+	if tree, ok := p.Tree.(indexed); ok {
+		return tree.inputs()
+	}
+	return p.Inputs
+}
