@@ -2,8 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/covering"
 	"github.com/dossier/dossier/internal/project"
@@ -24,12 +28,22 @@ type Options struct {
 // An Analysis is what the stages yield for one source.
 type Analysis struct {
 	*Source
-	Project *project.Project
-	Design  *ism.Design
-	// Run is nil until the cases have records.
+	Outside  ingest.Options
+	Project  *project.Project
+	Design   *ism.Design
+	Campaign *execute.Campaign
+	// Run is nil until the cases have records. Measured is the structural
+	// coverage that it yielded.
 	Run      *record.Run
+	Measured Measured
 	Graph    *trace.Graph
 	Coverage *coverage.Report
+}
+
+// Measured is the structural coverage of dossier's own run.
+type Measured struct {
+	Structural []*project.Structural `json:"structural"`
+	Notices    []project.Notice      `json:"notices"`
 }
 
 // Analyse reads a project and derives its cases, trace and coverage. It runs
@@ -39,12 +53,91 @@ func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Analysis{Source: s, Project: p}
-	a.Design, err = ism.Derive(ctx, p, ism.Options{Strength: o.Strength, Effort: o.Effort, Progress: o.Progress})
+	procedures, err := execute.Load(p)
 	if err != nil {
 		return nil, err
 	}
-	a.Graph = trace.Build(p, nil, nil)
-	a.Coverage = coverage.Measure(a.Graph, a.Design, nil)
+	a := &Analysis{Source: s, Outside: o.Outside, Project: p}
+	a.Design, err = ism.Derive(ctx, p, ism.Options{Strength: o.Strength, Effort: o.Effort, Monitored: procedures.Monitored, Progress: o.Progress})
+	if err != nil {
+		return nil, err
+	}
+	if a.Campaign, err = procedures.Plan(a.Design); err != nil {
+		return nil, err
+	}
+	a.link(a.Campaign.NotRun())
 	return a, nil
+}
+
+func (a *Analysis) link(run *record.Run) {
+	a.Graph = trace.Build(a.Project, a.Campaign.Cases(), run)
+	a.Coverage = coverage.Measure(a.Graph, a.Design, run.Units)
+}
+
+// Notices gathers what the stages saw that an audit should report.
+func (a *Analysis) Notices() []project.Notice {
+	return slices.Concat(a.Project.Notices, a.Design.Notices, a.Campaign.Notices(), a.Measured.Notices)
+}
+
+// Execute runs the cases and takes their records. It sets o.Dir and o.Commit: a
+// commit's target is built and run in a temporary export.
+func (a *Analysis) Execute(ctx context.Context, o execute.Options) error {
+	o.Dir = a.Dir
+	if a.Commit != nil && len(a.Project.Settings.Targets) > 0 {
+		export, err := exportFolder(a.Commit.Hash)
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(export)
+		if o.Dir, err = a.Repo.Export(ctx, *a.Commit, export); err != nil {
+			return err
+		}
+	}
+	if a.Commit != nil {
+		o.Commit = a.Commit.Hash
+	}
+	run, err := a.Campaign.Run(ctx, o)
+	if err != nil {
+		return err
+	}
+	a.Use(run)
+	return nil
+}
+
+// exportFolder makes a new, private folder. Compilers write their folder's path
+// into the executable, so it has the same name each time unless that is taken.
+func exportFolder(commit string) (string, error) {
+	name := "dossier-" + commit[:12]
+	if dir := filepath.Join(os.TempDir(), name); os.Mkdir(dir, 0o700) == nil {
+		return dir, nil
+	}
+	return os.MkdirTemp("", name+"-")
+}
+
+// Use takes the records of a run, and brings trace and coverage up to date. A
+// coverage report that cannot be read does not cost the records: it becomes a
+// note on the run.
+func (a *Analysis) Use(run *record.Run) {
+	a.Run = run
+	if len(run.Coverage) > 0 {
+		var reports []ingest.File
+		for _, f := range run.Coverage {
+			reports = append(reports, ingest.File{Path: f.Name, Data: f.Data})
+		}
+		structural, notices, err := ingest.Structural(a.Project, reports)
+		if a.Measured = (Measured{structural, notices}); err != nil {
+			a.Measured, run.Notes = Measured{}, append(run.Notes, "structural coverage could not be read: "+err.Error())
+		}
+	}
+	a.link(run)
+}
+
+// Failing counts the tests, imported ones too, that failed, errored or were blocked.
+func (a *Analysis) Failing() (n int) {
+	for _, t := range a.Graph.Tests {
+		if t.Verdict == record.Failed || t.Verdict == record.Error || t.Verdict == record.Blocked {
+			n++
+		}
+	}
+	return n
 }
