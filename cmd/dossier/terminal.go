@@ -15,10 +15,12 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/dossier/dossier/internal/pipeline"
 )
 
 // schema is the version that every JSON document states.
-const schema = 1
+const schema = pipeline.Schema
 
 // A terminal is what the commands share: the folder of -C, standard output for
 // results, and standard error for progress and diagnostics.

@@ -37,6 +37,8 @@ type BuildOptions struct {
 type Built struct {
 	*Analysis
 	Files evidence.Files
+	// Signer is nil for an unsigned package.
+	Signer *evidence.Signer
 	// Receipt is nil if the package was not committed.
 	Receipt  *evidence.Receipt
 	Warnings []string
@@ -60,7 +62,7 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 	if err := o.checkDestinations(s, store); err != nil {
 		return nil, err
 	}
-	b := &Built{Analysis: a}
+	b := &Built{Analysis: a, Signer: o.Signer}
 	o.Run.Time = now
 	if err := b.obtainRecords(ctx, o); err != nil {
 		return nil, err
