@@ -111,4 +111,3 @@ func parentsOf(item *document.Item) []string {
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
-
