@@ -1,15 +1,21 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
+	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/ism"
 )
 
@@ -50,6 +56,8 @@ requirements of each section. MODEL picks one by its name.`,
 			return t.json(pipeline.NewModelsDocument(models))
 		case "xml":
 			return ism.WriteXML(t.out, models)
+		case "pdf":
+			return printModelsPDF(cmd.Context(), t, s, p, models)
 		case "pict", "acts":
 			if len(models) != 1 {
 				return fmt.Errorf("a file in %s holds one model; name one of: %s", strings.ToUpper(form.name), strings.Join(modelNames(models), ", "))
@@ -62,6 +70,25 @@ requirements of each section. MODEL picks one by its name.`,
 		return nil
 	}
 	return cmd
+}
+
+func printModelsPDF(ctx context.Context, t *terminal, s *pipeline.Source, p *project.Project, models []*ism.Model) error {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("a PDF is not for a terminal; add > ism.pdf")
+	}
+	now, err := pipeline.Now()
+	if err != nil {
+		return err
+	}
+	file, warnings, err := evidence.ModelsPDF(ctx, p, models, s.Provenance(p, now))
+	if err != nil {
+		return err
+	}
+	for _, w := range warnings {
+		t.notef("warning: %s", w)
+	}
+	_, err = t.out.Write(file)
+	return err
 }
 
 func modelNames(models []*ism.Model) []string {

@@ -36,6 +36,8 @@ type Analysis struct {
 	// coverage that it yielded.
 	Run      *record.Run
 	Measured Measured
+	// Units are in the order of testing, with what is known of their verdicts.
+	Units    []record.Unit
 	Graph    *trace.Graph
 	Coverage *coverage.Report
 }
@@ -70,6 +72,7 @@ func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 }
 
 func (a *Analysis) link(run *record.Run) {
+	a.Units = run.Units
 	a.Graph = trace.Build(a.Project, a.Campaign.Cases(), run)
 	a.Coverage = coverage.Measure(a.Graph, a.Design, run.Units)
 }

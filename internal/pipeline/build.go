@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/execute"
-	"github.com/dossier/dossier/ingest"
 )
 
 // BuildOptions say how a package is made and where it goes.
@@ -59,7 +59,7 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 		return nil, err
 	}
 	store := evidence.StoreOptions{Name: evidence.PackageName(s.Repo, *s.Commit, s.Rev), Replace: o.Replace, Signer: o.Signer}
-	if err := o.checkDestinations(s, store); err != nil {
+	if err := cmp.Or(evidence.CheckLook(a.Project), o.checkDestinations(s, store)); err != nil {
 		return nil, err
 	}
 	b := &Built{Analysis: a, Signer: o.Signer}
@@ -111,18 +111,20 @@ func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	documents, warnings, err := evidence.Render(ctx, b.contents(o.Signer, now))
+	provenance := b.Provenance(b.Project, now)
+	if b.Run != nil {
+		provenance.Target, provenance.Executable = b.Run.Target, b.Run.Identity.SHA256
+	}
+	documents, warnings, err := evidence.Render(ctx, &evidence.Contents{
+		Provenance: provenance, Signer: o.Signer, Project: b.Project, Design: b.Design,
+		Units: b.Units, Run: b.Run, Graph: b.Graph, Coverage: b.Coverage,
+	})
 	if err != nil {
 		return err
 	}
 	maps.Copy(files, documents)
-	b.Warnings = append(b.Warnings, warnings...)
-	provenance := evidence.Provenance{
-		Project: b.Project.Settings.Project.Name, Commit: b.Commit.Hash, Tags: b.Commit.Tags, Folder: b.Repo.Prefix(),
-		Inputs: ingest.Inputs(b.Project), Version: Version(), Time: now,
-	}
-	if b.Run != nil {
-		provenance.Target, provenance.Executable = b.Run.Target, b.Run.Identity.SHA256
+	for _, w := range warnings {
+		b.Warnings = append(b.Warnings, w.Error())
 	}
 	b.Files, err = evidence.Seal(ctx, files, provenance, o.Signer)
 	return err

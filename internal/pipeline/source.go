@@ -9,7 +9,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
+	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/internal/project"
@@ -61,4 +63,13 @@ func At(repo *gitrepo.Repo, rev string) (*Source, error) {
 // Load reads the project.
 func (s *Source) Load(ctx context.Context, outside ingest.Options) (*project.Project, error) {
 	return ingest.Load(ctx, s.Tree, outside)
+}
+
+// Provenance says where a project that was loaded from the source comes from.
+func (s *Source) Provenance(p *project.Project, now time.Time) evidence.Provenance {
+	from := evidence.Provenance{Project: p.Settings.Project.Name, Inputs: ingest.Inputs(p), Version: Version(), Time: now}
+	if s.Commit != nil {
+		from.Commit, from.Tags, from.Folder = s.Commit.Hash, s.Commit.Tags, s.Repo.Prefix()
+	}
+	return from
 }
