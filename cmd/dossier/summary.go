@@ -19,8 +19,8 @@ func verdictCounts(g *trace.Graph) map[record.Verdict]int {
 	return counts
 }
 
-// tally words the counts that are not 0, in the order of the keys.
-func tally[K ~string](counts map[K]int, keys []K) string {
+// wordCounts words the counts that are not 0, in the order of the keys.
+func wordCounts[K ~string](counts map[K]int, keys []K) string {
 	var parts []string
 	for _, key := range keys {
 		if counts[key] > 0 {
@@ -40,8 +40,8 @@ func printSummary(t *terminal, a *pipeline.Analysis) {
 	statuses := slices.Clone(coverage.Statuses)
 	slices.Reverse(statuses)
 	rows := [][]string{
-		{"cases", tally(verdictCounts(a.Graph), verdicts)},
-		{"requirements", tally(s.Statuses, statuses)},
+		{"cases", wordCounts(verdictCounts(a.Graph), verdicts)},
+		{"requirements", wordCounts(s.Statuses, statuses)},
 		{"verified by test", s.Requirements.Verified.String()},
 	}
 	if s.ConditionsShown.Total > 0 {
