@@ -69,7 +69,7 @@ func (p *page) figures(figures report.Figures) {
 }
 
 func (p *page) bar(share report.Share) {
-	p.printf(`<span class="bar %s"><span style="width:%d.%d%%"></span></span>`, share.Tone(), share.Permille()/10, share.Permille()%10)
+	p.printf(`<span class="bar"><span style="width:%d.%d%%;background:%s"></span></span>`, share.Permille()/10, share.Permille()%10, share.Bar())
 }
 
 var elements = [...]string{report.Strong: "b", report.Muted: "small", report.Code: "code", report.Added: "ins", report.Removed: "del"}
@@ -99,8 +99,7 @@ func (p *page) cell(value report.Cell) {
 }
 
 func numeric(value report.Cell) string {
-	switch value.(type) {
-	case report.Count, report.Share:
+	if report.IsNumber(value) {
 		return ` class="n"`
 	}
 	return ""

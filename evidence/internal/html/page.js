@@ -3,7 +3,7 @@
 // it. What the reader types is only ever compared, or set as a text node.
 
 const pageRows = 100;
-const threadRows = 12;
+const threadRows = 8;
 const plotsShown = 6;
 
 const view = document.getElementById("view");
@@ -112,27 +112,37 @@ const neighbours = (addresses) => addresses.split(" ").map((address) => allEntri
 const mark = (entry) => (entry.status ? `<mark class="${entry.tone}">${entry.status}</mark>` : "");
 const link = (entry) => `<a href="#${entry.address}">${entry.name}</a>`;
 
+const isCase = (entry) => entry.address.startsWith("case/");
+
 // What is wrong comes first, so that a long list cannot hide it.
 const urgency = { bad: 0, held: 1, doubtful: 2 };
-const below = (entry) => neighbours(entry.down).sort((a, b) => (urgency[a.tone] ?? 3) - (urgency[b.tone] ?? 3));
+const worstFirst = (a, b) => (urgency[a.tone] ?? 3) - (urgency[b.tone] ?? 3);
+const below = (entry) => neighbours(entry.down).sort(worstFirst);
 
 function node(entry, here) {
   const name = here ? `<b>${entry.name}</b>` : link(entry);
   return element("li", {}, element("div", {
     className: here ? "node here" : "node",
-    innerHTML: `<div>${name}<small>${entry.kind}${entry.title && ": " + entry.title}</small></div>${mark(entry)}`,
+    innerHTML: `<div>${name}${mark(entry)}<small>${entry.kind}${entry.title && ": " + entry.title}</small></div>`,
   }));
 }
 
-// branches lists entries a few at a time. Each opens to show those below it,
-// and starts open while depth lasts and the list is short.
-function branches(children, depth) {
+// branches lists the requirements and code below an entry, and then its cases.
+function branches(entry, depth) {
+  const children = below(entry);
+  const groups = [children.filter((child) => !isCase(child)), children.filter(isCase)].filter((group) => group.length);
+  return element("div", {}, ...groups.map((group) => batches(group, depth)));
+}
+
+// batches lists entries a few at a time. Each opens to show those below it, and
+// starts open while depth lasts and the list is short.
+function batches(children, depth) {
   const list = element("ul");
   let count = 0;
   const more = element("button", { className: "more", onclick: () => grow(pageRows).querySelector("a").focus() });
   const last = element("li", {}, more);
   function grow(by) {
-    const added = children.slice(count, count += by).map((child) => branch(child, children.length <= 4 ? depth : 0));
+    const added = children.slice(count, count += by).map((child) => branch(child, children.length <= 3 ? depth : 0));
     list.append(...added, last);
     more.textContent = `Show more (${children.length - count} left)`;
     last.hidden = count >= children.length;
@@ -148,7 +158,7 @@ function branch(entry, depth) {
   const toggle = element("button", { ariaLabel: "Items below " + textOf(entry.name) });
   let list;
   const set = (open) => {
-    if (open && !list) item.append(list = branches(below(entry), depth - 1));
+    if (open && !list) item.append(list = branches(entry, depth - 1));
     if (list) list.hidden = !open;
     toggle.ariaExpanded = open;
     toggle.textContent = open ? "−" : "+";
@@ -177,15 +187,15 @@ function thread(entry) {
     const list = parent.appendChild(element("ul"));
     for (const each of tier) parent = list.appendChild(node(each, each === entry));
   }
-  if (entry.down) parent.append(branches(below(entry), 2));
+  if (entry.down) parent.append(branches(entry, 2));
   return root;
 }
 
 // plots returns the signal plots of the cases that an entry's thread ends in.
 function plots(entry) {
-  const cases = reach(entry, below).flat().filter((each) => each.address.startsWith("case/") && each.body.includes("<figure>"));
+  const cases = reach(entry, below).flat().filter((each) => isCase(each) && each.body.includes("<figure>"));
   if (!cases.length) return "";
-  cases.sort((a, b) => (urgency[a.tone] ?? 3) - (urgency[b.tone] ?? 3));
+  cases.sort(worstFirst);
   const rest = cases.length > plotsShown ? `<p class="note">The first ${plotsShown} of ${cases.length} cases with plots. The thread leads to the others.</p>` : "";
   return "<h2>Signals</h2>" + rest + cases.slice(0, plotsShown)
     .map((each) => `<h3>${link(each)} ${mark(each)}</h3>` + each.body.match(/<figure>.*?<\/figure>/s)[0]).join("");
@@ -194,7 +204,7 @@ function plots(entry) {
 function showEntry(entry) {
   const threaded = entry.up || entry.down;
   // A case's title is its purpose, which is too long for a heading.
-  const title = entry.address.startsWith("case/") ? "" : entry.title;
+  const title = isCase(entry) ? "" : entry.title;
   view.innerHTML = `<p class="kind">${entry.kind}</p><h1 tabindex="-1"><span>${entry.name}</span> ${title} ${mark(entry)}</h1>` +
     `<div class="entry${threaded ? " threaded" : ""}"><article>${entry.body}${plots(entry)}</article></div>`;
   if (threaded) view.lastChild.append(thread(entry));

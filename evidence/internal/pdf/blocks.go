@@ -35,7 +35,10 @@ func (w *writer) blocks(blocks []report.Block) {
 func (w *writer) heading(heading report.Heading) {
 	style := strong(9.5, drawing.Navy)
 	w.gap(6)
-	w.need(75)
+	if w.need(75); heading.Anchor != "" {
+		// What links lead to starts with enough of itself in sight.
+		w.need(220)
+	}
 	w.anchor(heading.Anchor, w.y)
 	room := w.width
 	if heading.Status.Word != "" {
@@ -122,12 +125,8 @@ func (w *writer) figures(figures report.Figures) {
 
 func (w *writer) bar(share report.Share, x, y, width, height float64) {
 	w.fill(x, y, width, height, drawing.Rule)
-	colour := drawing.Blue
-	if share.Tone() == report.Good {
-		colour = drawing.Green
-	}
 	if share.Permille() > 0 {
-		w.fill(x, y, width*float64(share.Permille())/1000, height, colour)
+		w.fill(x, y, width*float64(share.Permille())/1000, height, share.Bar())
 	}
 }
 

@@ -56,11 +56,12 @@ type writer struct {
 	width, bottom, y float64
 
 	// first stays open to the end, when the table of contents is known.
-	first   *volume
-	later   [][]byte
-	chapter *report.Section
-	starts  map[*report.Section]place
-	err     error
+	first *volume
+	later [][]byte
+	// chapter is being written, and within it current, which may be a part.
+	chapter, current *report.Section
+	starts           map[*report.Section]place
+	err              error
 }
 
 // Render lays a document out in volumes of at most volumePages pages.
@@ -122,7 +123,7 @@ func (w *writer) newPage() {
 		}
 		w.openVolume(w.number + 1)
 	}
-	w.addPage(w.chapter.Heading())
+	w.addPage(w.current.Heading())
 	w.y = top
 	if _, begun := w.starts[w.chapter]; full && begun {
 		w.bookmark(w.chapter.Heading()+" (continued)", 0, 0)
@@ -144,7 +145,7 @@ func (w *writer) gap(height float64) {
 }
 
 func (w *writer) section(section *report.Section, ownPage bool) {
-	w.chapter = section
+	w.chapter, w.current = section, section
 	if ownPage || w.y > w.bottom-260 {
 		w.newPage()
 	}
@@ -154,6 +155,7 @@ func (w *writer) section(section *report.Section, ownPage bool) {
 	w.y += 11
 	w.blocks(section.Blocks)
 	for _, part := range section.Parts {
+		w.current = part
 		w.gap(10)
 		w.need(110)
 		w.title(part, 1, strong(11.5, drawing.Navy))

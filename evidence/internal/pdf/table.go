@@ -32,20 +32,12 @@ type grid struct {
 	header func()
 }
 
-func isNumber(value report.Cell) bool {
-	switch value.(type) {
-	case report.Count, report.Share:
-		return true
-	}
-	return false
-}
-
 func (w *writer) setCell(value report.Cell, style look, width float64) cell {
 	room := width
 	if status, ok := value.(report.Status); ok {
 		style, room = strong(style.size, status.Tone.Ink()), width-2*pillPadding
 	}
-	return cell{value, w.wrap(value.Spans(), style, room), style, width, isNumber(value)}
+	return cell{value, w.wrap(value.Spans(), style, room), style, width, report.IsNumber(value)}
 }
 
 // cell draws the lines of a cell from first up to end.
@@ -93,6 +85,10 @@ func (w *writer) row(g grid, anchor report.Anchor, cells []cell) {
 		}
 		x := left
 		for i, c := range cells {
+			if i == 0 && first > 0 && len(c.lines) == 1 {
+				// The rest of a row says again what it is about.
+				w.cell(w.setCell(report.Styled(report.Muted, c.value.Spans().String()), look{size: c.style.size}, c.width), x+cellPadding, w.y+g.padding, 0, 1)
+			}
 			w.cell(c, x+cellPadding, w.y+g.padding, first, end)
 			x += g.widths[i]
 		}
@@ -130,7 +126,7 @@ func (w *writer) table(table *report.Table) {
 	titles := make([]cell, len(table.Columns))
 	for i, column := range table.Columns {
 		titles[i] = w.setCell(report.Plain(column.Title), strong(small.size, drawing.White), g.widths[i]-2*cellPadding)
-		titles[i].right = isNumber(sample[0].Cells[i])
+		titles[i].right = report.IsNumber(sample[0].Cells[i])
 	}
 	head := grid{widths: g.widths, padding: 3.2, leading: g.leading, background: drawing.Navy}
 	g.header = func() { w.row(head, "", titles) }
@@ -140,8 +136,14 @@ func (w *writer) table(table *report.Table) {
 	for _, c := range set(sample[0]) {
 		lines = max(lines, min(len(c.lines), keptLines))
 	}
-	w.need(float64(lines+3)*g.leading + 12)
-	g.header()
+	headLines := 0
+	for _, c := range titles {
+		headLines = max(headLines, len(c.lines))
+	}
+	w.need(float64(headLines+lines+2)*g.leading + 12)
+	if g.header(); headLines > keptLines {
+		g.header = nil
+	}
 	for row := range table.Rows {
 		if w.err != nil {
 			return
@@ -161,6 +163,7 @@ func (w *writer) columnWidths(columns []report.Column, sample []report.Row) []fl
 	var sumLeast, sumMost float64
 	for i, column := range columns {
 		least[i], most[i] = w.extent(report.Plain(column.Title), strong(small.size, 0))
+		most[i] = min(most[i], w.width/4)
 		for _, row := range sample {
 			style := small
 			if _, isStatus := row.Cells[i].(report.Status); isStatus || row.Total {
@@ -172,6 +175,8 @@ func (w *writer) columnWidths(columns []report.Column, sample []report.Row) []fl
 				word, whole = whole+2*pillPadding, whole+2*pillPadding
 			case report.Share:
 				whole = 34 + shareBar
+			case report.Ratio:
+				word = whole
 			}
 			least[i], most[i] = max(least[i], word), max(most[i], whole)
 		}

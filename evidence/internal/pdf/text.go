@@ -179,13 +179,15 @@ func (t *typesetter) paragraph(lines []line, glyphs []glyph, width float64) []li
 // hanging returns the width of a list item's indent and bullet.
 func hanging(glyphs []glyph) float64 {
 	var indent, width float64
+	previous := ' '
 	for _, g := range glyphs {
 		width += g.width
-		if g.r == ' ' {
+		if g.r == ' ' && strings.ContainsRune(" -*•.", previous) {
 			indent = width
 		} else if !strings.ContainsRune("-*•.0123456789", g.r) {
 			break
 		}
+		previous = g.r
 	}
 	return indent
 }

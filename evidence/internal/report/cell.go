@@ -8,7 +8,7 @@ import (
 	"github.com/dossier/dossier/internal/drawing"
 )
 
-// A Cell is a Text, List, Count, Share or Status.
+// A Cell is a Text, List, Count, Share, Ratio or Status.
 type Cell interface {
 	// Spans words the cell.
 	Spans() Text
@@ -116,8 +116,33 @@ func (s Share) Tone() Tone {
 	return Doubtful
 }
 
+// Bar is the colour of the share's bar.
+func (s Share) Bar() drawing.Colour {
+	if s.Tone() == Good {
+		return Good.Fill()
+	}
+	return NoTone.Fill()
+}
+
 // Spans words the percentage.
 func (s Share) Spans() Text { return Plain(s.Percent()) }
+
+// A Ratio is a share that shows its numerator and denominator too.
+type Ratio Share
+
+// Spans words the percentage above the numbers.
+func (r Ratio) Spans() Text {
+	return Text{{Text: Share(r).Percent()}, {Text: "\n" + Share(r).Ratio(), Style: Muted}}
+}
+
+// IsNumber reports whether a cell belongs at the right of its column.
+func IsNumber(cell Cell) bool {
+	switch cell.(type) {
+	case Count, Share, Ratio:
+		return true
+	}
+	return false
+}
 
 // A Status is a verdict or a state: a word, a symbol and a colour together.
 type Status struct {
@@ -150,16 +175,16 @@ const (
 )
 
 var tones = [...]struct {
-	name, symbol string
-	ink, tint    drawing.Colour
+	name, symbol    string
+	ink, tint, fill drawing.Colour
 }{
-	NoTone:   {"plain", "", drawing.Navy, drawing.GreyTint},
-	Good:     {"good", "✓", drawing.Green, drawing.GreenTint},
-	Bad:      {"bad", "✗", drawing.Red, drawing.RedTint},
-	Doubtful: {"doubtful", "▲", drawing.Amber, drawing.AmberTint},
-	Held:     {"held", "■", drawing.Purple, drawing.PurpleTint},
-	Noted:    {"noted", "◆", drawing.Blue, drawing.BlueTint},
-	Neutral:  {"neutral", "○", drawing.Grey, drawing.GreyTint},
+	NoTone:   {"plain", "", drawing.Navy, drawing.GreyTint, 0xFF3F83C9},
+	Good:     {"good", "✓", drawing.Green, drawing.GreenTint, 0xFF2E9458},
+	Bad:      {"bad", "✗", drawing.Red, drawing.RedTint, 0xFFD23B31},
+	Doubtful: {"doubtful", "▲", drawing.Amber, drawing.AmberTint, 0xFFF0AC2B},
+	Held:     {"held", "■", drawing.Purple, drawing.PurpleTint, 0xFF8A5CC4},
+	Noted:    {"noted", "◆", drawing.Blue, drawing.BlueTint, 0xFF7FB2E5},
+	Neutral:  {"neutral", "○", drawing.Grey, drawing.GreyTint, 0xFFA3ACB8},
 }
 
 func (t Tone) String() string { return tones[t].name }
@@ -169,6 +194,9 @@ func (t Tone) Symbol() string { return tones[t].symbol }
 
 // Ink is the tone's strong colour.
 func (t Tone) Ink() drawing.Colour { return tones[t].ink }
+
+// Fill is the tone's colour in a chart.
+func (t Tone) Fill() drawing.Colour { return tones[t].fill }
 
 // Tint is the tone's background.
 func (t Tone) Tint() drawing.Colour { return tones[t].tint }

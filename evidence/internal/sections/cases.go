@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,14 @@ func inputNames(t *trace.Test) []string {
 	return names
 }
 
+// firstRequirement returns the line of the first requirement that a case verifies.
+func (x *index) firstRequirement(t *trace.Test) int {
+	if len(t.Requirements) == 0 || x.Graph.Requirement(t.Requirements[0]) == nil {
+		return 0
+	}
+	return x.Graph.Requirement(t.Requirements[0]).Line
+}
+
 // printedCases yields a table for each procedure whose cases have inputs, and
 // one for all the others.
 func (x *index) printedCases(yield func(report.Block) bool) {
@@ -87,9 +96,10 @@ func (x *index) printedCases(yield func(report.Block) bool) {
 			others = append(others, tests...)
 			continue
 		}
+		slices.SortStableFunc(tests, func(a, b *trace.Test) int { return cmp.Compare(x.firstRequirement(a), x.firstRequirement(b)) })
 		names := inputNames(tests[0])
 		table := &report.Table{
-			Note: "Inputs, in order: " + strings.Join(names, " · "), Columns: report.Columns("Case", "Inputs", "Class", "Requirements", "Verdict"),
+			Columns: report.Columns("Case", "Inputs: "+strings.Join(names, " · "), "Class", "Requirements", "Verdict"),
 			Rows: report.Each(tests, func(t *trace.Test) report.Row {
 				values, alike := make([]string, len(t.Inputs)), slices.Equal(inputNames(t), names)
 				for i, input := range t.Inputs {

@@ -140,9 +140,8 @@ func (x *index) statistics(executed bool) *report.Table {
 				}
 			}
 		}
-		both := func(s report.Share) report.Cell { return plain(s.Percent() + "\n" + s.Ratio()) }
 		return report.Cells(plain(title), report.Count(models), report.Count(parameters[ism.DataInput]), report.Count(parameters[ism.Object]),
-			report.Count(parameters[ism.Event]), both(rc), both(cc), both(verified), both(shown))
+			report.Count(parameters[ism.Event]), report.Ratio(rc), report.Ratio(cc), report.Ratio(verified), report.Ratio(shown))
 	}
 	groups := x.groups()
 	var rows []report.Row

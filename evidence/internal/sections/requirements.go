@@ -49,15 +49,31 @@ func (x *index) printedRequirements() []report.Block {
 		blocks = append(blocks, report.Heading{Text: levelNames[level] + " requirements"}, &report.Table{
 			Columns: report.Columns("ID", "Requirement", "Status"),
 			Rows: report.Each(where(x.Graph.Requirements, func(n *trace.Node) bool { return n.Level == level }), func(n *trace.Node) report.Row {
-				text := append(wording(n), report.Span{Style: report.Muted, Text: prefixed("\nRationale: ", n.Rationale) + prefixed("\n", attributes(n)) + "\n" + place(n.Position).Spans().String()})
-				if len(n.Parents) > 0 {
-					text = slices.Concat(text, report.Styled(report.Muted, " · refines "), listOf(n.Parents, x.requirement).Spans())
-				}
+				text := slices.Concat(wording(n), report.Styled(report.Muted, prefixed("\nRationale: ", n.Rationale)+prefixed("\n", attributes(n))+"\n"), x.printedThread(n))
 				return report.Row{Anchor: x.node(n).Link, Cells: []report.Cell{report.Styled(report.Strong, n.ID), text, x.status(n)}}
 			}),
 		})
 	}
 	return blocks
+}
+
+// printedThread lets a reader of the PDF go up and down from a requirement.
+func (x *index) printedThread(n *trace.Node) report.Text {
+	text := report.Styled(report.Muted, place(n.Position).Spans().String())
+	add := func(relation string, list report.List) {
+		if len(list) > 0 {
+			text = slices.Concat(text, report.Styled(report.Muted, " · "+relation+" "), list.Spans())
+		}
+	}
+	add("refines", listOf(n.Parents, x.requirement))
+	add("refined by", listOf(n.Down, x.node))
+	add("implemented by", listOf(n.Functions, func(f *project.Function) report.Span {
+		return report.Span{Text: f.Name, Link: x.function(f.Subject()).Link}
+	}))
+	if len(n.Tests) > 0 {
+		add("cases:", report.List{{Text: tallyOf(n.Tests).String(), Link: casesOf(n.ID)}})
+	}
+	return text
 }
 
 func (x *index) requirementTable() *report.Table {

@@ -118,9 +118,9 @@ func (x *index) statusChart() *drawing.Drawing {
 		// Every part gets a sliver, so that one failure among thousands is seen.
 		at, labelAt, spare := barAt, barAt, barWidth-4*float64(len(present))
 		for j, s := range present {
-			colour, width := requirementStatus(s).Tone.Ink(), 4+spare*float64(counts[s])/float64(total)
-			d.Add(drawing.Box{X: at, Y: y, Width: width - 1, Height: 11, Style: drawing.Style{Fill: colour}},
-				drawing.Text{At: drawing.Point{X: labelAt, Y: y + 21}, Text: labels[j], Font: font, Colour: colour})
+			tone, width := requirementStatus(s).Tone, 4+spare*float64(counts[s])/float64(total)
+			d.Add(drawing.Box{X: at, Y: y, Width: width - 1, Height: 11, Style: drawing.Style{Fill: tone.Fill()}},
+				drawing.Text{At: drawing.Point{X: labelAt, Y: y + 21}, Text: labels[j], Font: font, Colour: tone.Ink()})
 			at, labelAt = at+width, labelAt+font.Width(labels[j])+10
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/trace"
 )
 
@@ -58,39 +59,74 @@ func (x *index) matrix(m trace.Matrix) []report.Block {
 	if (m.From == trace.SourceCode || m.To == trace.SourceCode) && len(x.Project.Settings.Code.Sources) == 0 {
 		return absent("The settings name no source code, so there is no trace to it.")
 	}
+	table := x.matrixTable(m, false)
+	var printed report.Block
+	switch {
+	case len(x.Graph.Tests) <= printedTests || !isOfTests(m.To) && !isOfTests(m.From):
+		return []report.Block{table}
+	case isOfTests(m.From):
+		printed = report.Paragraph{Text: report.Text{
+			{Text: table.Note + " Each case stands with its procedure, requirements and result under "}, {Text: "Test cases", Link: "test-cases"},
+			{Text: " or "}, {Text: "Imported results", Link: "imported"}, {Text: ". The workbook and the HTML also have this matrix by itself."},
+		}}
+	default:
+		printed = x.matrixTable(m, true)
+	}
+	return []report.Block{report.For(report.Workbook|report.HTML, table), report.For(report.PDF, printed)}
+}
+
+// casesOf is the row of a requirement in the matrix that leads to the cases.
+func casesOf(id string) report.Anchor { return report.Anchor("cases-of/" + id) }
+
+func (x *index) matrixTable(m trace.Matrix, abridged bool) *report.Table {
 	from, to := x.linker(m.From), x.linker(m.To)
 	ofRequirements := !isOfTests(m.From) && m.From != trace.SourceCode
-	unlinked := len(where(m.Rows, func(row trace.Row) bool { return len(row.Linked) == 0 }))
-	table := &report.Table{
-		Sheet: capital(sheetWords[m.From]) + " to " + sheetWords[m.To], Empty: "There are no " + string(m.From) + ".",
-		Note: fmt.Sprintf("%s, of which %d %s no link.", count(len(m.Rows), "item"), unlinked, agree(unlinked, "has", "have")),
-		Columns: []report.Column{column(capital(string(m.From))), unless(!ofRequirements, unprinted(column("Title"))), unless(!ofRequirements, filter("Status")),
+	note := count(len(m.Rows), "item") + ", each with a link."
+	if unlinked := len(where(m.Rows, func(row trace.Row) bool { return len(row.Linked) == 0 })); unlinked > 0 {
+		note = fmt.Sprintf("%s, of which %d %s no link.", count(len(m.Rows), "item"), unlinked, agree(unlinked, "has", "have"))
+	}
+	if abridged {
+		note += " A name that starts with … begins like the one before it."
+	}
+	return &report.Table{
+		Sheet: capital(sheetWords[m.From]) + " to " + sheetWords[m.To], Note: note, Empty: "There is nothing to trace from.",
+		Columns: []report.Column{column(capital(string(m.From))), unless(!ofRequirements || abridged, column("Title")), unless(!ofRequirements, filter("Status")),
 			{Title: capital(string(m.To)), Spread: true}},
-		Rows: report.Each(m.Rows, func(row trace.Row) report.Row {
-			item, none := from(row.Item), "none"
-			cells := []report.Cell{one(item), nil, nil, nil}
-			if n := x.Graph.Requirement(row.Item); ofRequirements {
-				if cells[1], cells[2] = plain(title(n)), x.status(n); n.Derived && isAbove(m.To, m.From) {
+		Rows: report.Each(m.Rows, func(r trace.Row) report.Row {
+			item, none := from(r.Item), "none"
+			row := report.Cells(one(item), nil, nil, nil)
+			if n := x.Graph.Requirement(r.Item); ofRequirements {
+				if row.Cells[1], row.Cells[2] = plain(title(n)), x.status(n); n.Derived && isAbove(m.To, m.From) {
 					none = "none: derived"
 				}
 			}
-			cells[3] = orNone(listOf(row.Linked, to), none)
-			if m.From == trace.SourceCode {
-				return report.Row{Anchor: item.Link, Cells: cells}
+			linked := orNone(listOf(r.Linked, to), none)
+			if row.Cells[3] = linked; abridged {
+				x.abridge(linked, r.Linked)
 			}
-			return report.Cells(cells...)
+			switch m.From {
+			case trace.SourceCode:
+				row.Anchor = item.Link
+			case trace.AllRequirements:
+				row.Anchor = casesOf(r.Item)
+			}
+			return row
 		}),
 	}
-	if m.From == trace.SourceCode {
-		table.Empty = "The source code has no functions."
+}
+
+// abridge leaves out the name of the model, which opens the ID of a generated
+// case, where it is that of the case before.
+func (x *index) abridge(list report.List, ids []string) {
+	stem := ""
+	for i, id := range ids {
+		rest, repeated := strings.CutPrefix(id, stem)
+		if repeated && stem != "" {
+			list[i].Text = "…" + rest
+		} else if stem = ""; x.tests[id].Kind == record.Generated {
+			stem = id[:strings.LastIndex(id, "-")+1]
+		}
 	}
-	if !isOfTests(m.From) || len(x.Graph.Tests) <= printedTests {
-		return []report.Block{table}
-	}
-	return []report.Block{report.For(report.Workbook|report.HTML, table), report.For(report.PDF, report.Paragraph{Text: report.Text{
-		{Text: table.Note + " Each case stands with its procedure, requirements and result under "}, {Text: "Test cases", Link: "test-cases"},
-		{Text: " or "}, {Text: "Imported results", Link: "imported"}, {Text: ". The workbook and the HTML also have this matrix by itself."},
-	}})}
 }
 
 func isAbove(a, b trace.Item) bool {

@@ -67,14 +67,8 @@ func (b *book) grid(first *sheet, title string, table *report.Table) []*sheet {
 func (s *sheet) header(table *report.Table, sample []report.Row, filtered bool) {
 	cells := make([]any, len(table.Columns))
 	for i, column := range table.Columns {
-		look := style{role: headerRole}
 		// A filter's button would hide a title on the right.
-		if !filtered {
-			switch sample[0].Cells[i].(type) {
-			case report.Count, report.Share:
-				look.right = true
-			}
-		}
+		look := style{role: headerRole, right: !filtered && report.IsNumber(sample[0].Cells[i])}
 		cells[i] = s.cell(i, report.Plain(column.Title), look)
 	}
 	s.write(cells, 20)

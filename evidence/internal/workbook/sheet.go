@@ -98,11 +98,12 @@ func (s *sheet) write(cells []any, height float64) {
 // cell makes a value ready for a column of the next row.
 func (s *sheet) cell(column int, value report.Cell, look style) excelize.Cell {
 	var content any
+	look.right = look.right || report.IsNumber(value)
 	switch v := value.(type) {
 	case report.Count:
-		content, look.right = int(v), true
+		content = int(v)
 	case report.Share:
-		if content, look.right = v.Percent(), true; v.Whole > 0 {
+		if content = v.Percent(); v.Whole > 0 {
 			content, look.percent = float64(v.Permille())/1000, true
 		}
 	case report.Status:
