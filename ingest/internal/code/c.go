@@ -140,7 +140,7 @@ func (o *outliner) cParenthesis(h *cHead, i int) {
 	name, params := i-1, i
 	if closer := o.skip(i); o.kind(closer+1) == '(' || o.kind(closer+1) == '[' {
 		// int (name)(void), or void (*name(int))(int)
-		for name = i + 1; o.kind(name) == '*' || o.str(name) == "const"; name++ {
+		for name = i + 1; name < i+16 && (o.kind(name) == '*' || o.kind(name) == '(' || o.str(name) == "const"); name++ {
 		}
 		if params = name + 1; params == closer && name == i+1 && o.kind(closer+1) == '(' {
 			params++

@@ -101,9 +101,11 @@ func (l *lexer) punctuation(i int) int {
 func (l *lexer) comment(i int) int {
 	end := i
 	if strings.HasPrefix(l.text[i:], l.lineComment) {
+		// A run is of whole lines that are indented alike.
+		opening, alone := l.text[len(strings.TrimRight(l.text[:i], " \t")):i+len(l.lineComment)], l.alone(i)
 		for end = lineEnd(l.text, i); end < len(l.text); end = lineEnd(l.text, end+1) {
 			spliced := l.preprocessor && l.text[end-1] == '\\'
-			if !spliced && !(l.alone(i) && strings.HasPrefix(strings.TrimLeft(l.text[end+1:], " \t"), l.lineComment)) {
+			if goesOn := alone && strings.HasPrefix(l.text[end+1:], opening); !spliced && !goesOn {
 				break
 			}
 		}

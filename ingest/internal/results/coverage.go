@@ -172,6 +172,10 @@ func combine(reports []*report, tree *mapper) (*project.Structural, []project.No
 	for _, r := range reports {
 		s.Reports = append(s.Reports, r.path)
 		notices = append(notices, r.notices...)
+		if r.files = slices.DeleteFunc(r.files, func(f *measured) bool { return len(f.lines) == 0 }); len(r.files) == 0 {
+			notices = append(notices, notice(incompleteReport, diag.Position{File: r.path, Line: 1},
+				"the report covers no line", "check that the code was built for coverage and was run"))
+		}
 		var outside []string
 		for i, path := range tree.place(r.files) {
 			if path == "" {
@@ -187,9 +191,7 @@ func combine(reports []*report, tree *mapper) (*project.Structural, []project.No
 	slices.Sort(s.Reports)
 	s.Reports = slices.Compact(s.Reports)
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		if len(byPath[path]) > 0 {
-			s.Files = append(s.Files, &project.MeasuredFile{Path: path, Lines: byPath[path].measure()})
-		}
+		s.Files = append(s.Files, &project.MeasuredFile{Path: path, Lines: byPath[path].measure()})
 	}
 	total := s.Total()
 	for _, m := range project.Measures {
@@ -217,9 +219,6 @@ func withoutMCDC(s *project.Structural) (notices []project.Notice) {
 
 func (r *report) unmapped(names []string) []project.Notice {
 	at := diag.Position{File: r.path, Line: 1}
-	if len(r.files) == 0 {
-		return []project.Notice{notice(incompleteReport, at, "the report covers no file", "check that the code was built for coverage and was run")}
-	}
 	if len(names) < len(r.files) {
 		names = slices.DeleteFunc(names, isSystemFile)
 	}
