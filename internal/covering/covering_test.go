@@ -165,6 +165,7 @@ func BenchmarkGenerate(b *testing.B) {
 		{"6x6", uniform(6, 6, 2), Default},
 		{"12x4", uniform(12, 4, 2), Default},
 		{"12x20", uniform(12, 20, 2), Default},
+		{"10x10 ascending", ascending(10, 10), Default},
 		{"100x4", uniform(100, 4, 2), Low},
 		{"100x4 behind a switch", switched(100), Low},
 		{"40x4 at 3", uniform(40, 4, 3), Low},
@@ -191,4 +192,19 @@ func BenchmarkSmallRandomModels(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// ascending has parameters whose values never fall, written as the allowed pairs.
+func ascending(parameters, values int) Model {
+	m := uniform(parameters, values, 2)
+	for p := 1; p < parameters; p++ {
+		var pairs []Formula
+		for low := range values {
+			for high := low; high < values; high++ {
+				pairs = append(pairs, And(Is(p-1, low), Is(p, high)))
+			}
+		}
+		m.Constraints = append(m.Constraints, Or(pairs...))
+	}
+	return m
 }

@@ -102,13 +102,24 @@ func (p *part) adopt(index int, values []int) bool {
 func (p *part) tuples(sets []set, unfinished []bool, earlier [][]int) *table {
 	m := p.model
 	t := &table{sizes: m.Sizes}
-	total := 0
-	for i, s := range sets {
-		if unfinished[i] || s.has(p.invalid) {
-			s.first = int32(total)
-			total += t.width(&s)
-			t.sets, t.origin = append(t.sets, s), append(t.origin, int32(i))
+	for i := range sets {
+		if unfinished[i] || sets[i].has(p.invalid) {
+			t.origin = append(t.origin, int32(i))
 		}
+	}
+	// Rows are built best from the parameter that is in nearly all their sets.
+	if p.invalid != none {
+		slices.SortStableFunc(t.origin, func(i, j int32) int {
+			a, b := sets[i].ledBy(p.invalid), sets[j].ledBy(p.invalid)
+			return m.compareRanks(a.last(), b.last())
+		})
+	}
+	t.sets = make([]set, len(t.origin))
+	total := 0
+	for i, origin := range t.origin {
+		t.sets[i] = sets[origin].ledBy(p.invalid)
+		t.sets[i].first = int32(total)
+		total += t.width(&t.sets[i])
 	}
 	t.open, t.unfinished = slices.Repeat([]bool{true}, total), make([]bool, len(t.sets))
 	var held [][]int

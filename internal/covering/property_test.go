@@ -35,6 +35,18 @@ func randomModel(r *rand.Rand) Model {
 	for range r.IntN(5) {
 		m.Constraints = append(m.Constraints, randomFormula(r, m.Sizes, 3))
 	}
+	if r.IntN(4) == 0 {
+		var allowed []Formula
+		columns := r.Perm(len(m.Sizes))[:min(len(m.Sizes), 2+r.IntN(2))]
+		for range 2 + r.IntN(8) {
+			var terms []Formula
+			for _, p := range columns {
+				terms = append(terms, Is(p, r.IntN(m.Sizes[p])))
+			}
+			allowed = append(allowed, And(terms...))
+		}
+		m.Constraints = append(m.Constraints, Or(allowed...))
+	}
 	for range r.IntN(3) {
 		m.Groups = append(m.Groups, Group{r.Perm(len(m.Sizes))[:1+r.IntN(len(m.Sizes))], 1 + r.IntN(6)})
 	}

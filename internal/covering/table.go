@@ -21,15 +21,29 @@ func (s *set) has(parameter int) bool {
 	return parameter != none && slices.Contains(s.parameters(), uint16(parameter))
 }
 
-// sets lists the model's sets. The parameters are ranked with the widest
-// first; a set's members are in that order, and so are the sets' last members.
+// ledBy returns the set with a parameter, if it is a member, as the first.
+func (s set) ledBy(parameter int) set {
+	if s.has(parameter) {
+		copy(s.members[1:], s.members[:slices.Index(s.parameters(), uint16(parameter))])
+		s.members[0] = uint16(parameter)
+	}
+	return s
+}
+
+// compareRanks puts the widest parameters first.
+func (m *Model) compareRanks(p, q int) int {
+	return cmp.Or(cmp.Compare(m.Sizes[q], m.Sizes[p]), cmp.Compare(p, q))
+}
+
+// sets lists the model's sets. A set's members are in order of rank, and so are
+// the sets' last members.
 func (m *Model) sets() []set {
 	groups := m.groups()
 	if len(groups) == 0 {
 		return nil
 	}
 	ranked := groups[0].Parameters
-	slices.SortStableFunc(ranked, func(p, q int) int { return cmp.Compare(m.Sizes[q], m.Sizes[p]) })
+	slices.SortFunc(ranked, m.compareRanks)
 	var sets []set
 	var choose func(s set, missing int, from []uint16)
 	choose = func(s set, missing int, from []uint16) {

@@ -141,16 +141,21 @@ func (m *Model) Tabulate(parameters []int, test func(values []int) bool) coverin
 	var from func(i int) covering.Formula
 	from = func(i int) covering.Formula {
 		p := parameters[i]
+		// One implication for each value lets the solver see further ahead than a
+		// list of the allowed combinations would.
 		var allowed []int
-		var ways []covering.Formula
+		var demands []covering.Formula
 		for v := range m.Parameters[p].Values {
 			if values[i] = v; i < len(parameters)-1 {
-				ways = append(ways, covering.And(covering.Is(p, v), from(i+1)))
+				demands = append(demands, implies(covering.Is(p, v), from(i+1)))
 			} else if test(values) {
 				allowed = append(allowed, v)
 			}
 		}
-		return covering.Or(append(ways, covering.Is(p, allowed...))...)
+		if i < len(parameters)-1 {
+			return covering.And(demands...)
+		}
+		return covering.Is(p, allowed...)
 	}
 	if len(parameters) > 0 {
 		return from(0)

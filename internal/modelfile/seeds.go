@@ -110,14 +110,15 @@ func (r *reader) seed(columns []int, cells []span) {
 			continue
 		}
 		p := columns[i]
-		v, ok := r.lookUp(p, strings.TrimPrefix(cell.text, "~"))
-		if cell = unquote(cell); !ok && cell.text != "" && cell.text != "*" {
-			v, ok = r.value(p, span{strings.TrimPrefix(cell.text, "~"), cell.at})
+		if _, ok := r.lookUp(p, strings.TrimPrefix(cell.text, "~")); !ok {
+			if cell = unquote(cell); cell.text == "" || cell.text == "*" {
+				continue
+			}
 		}
-		if ok {
-			s.Values[p] = v
-			if name := strings.TrimPrefix(cell.text, "~"); slices.Contains(r.model.Parameters[p].Values[v].Aliases, name) {
-				s.aliases[p] = name
+		cell.text = strings.TrimPrefix(cell.text, "~")
+		if v, ok := r.value(p, cell); ok {
+			if s.Values[p] = v; slices.Contains(r.model.Parameters[p].Values[v].Aliases, cell.text) {
+				s.aliases[p] = cell.text
 			}
 		}
 	}
