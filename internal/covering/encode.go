@@ -26,7 +26,9 @@ func (c *clauses) require(n *node, escapes ...literal) {
 		for i := range ways {
 			ways[i] = c.implying(&n.operands[i])
 		}
-		c.support(n, ways, escapes)
+		if len(ways) > 0 {
+			c.support(n, ways, escapes)
+		}
 		c.add(append(escapes, ways...))
 	default:
 		if l, ok := c.single(n); ok {
