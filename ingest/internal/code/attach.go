@@ -79,7 +79,7 @@ func (s *scanner) owner(c comment, around []int, next int) int {
 		return previous
 	}
 	if holder := s.holder(around, function); holder >= 0 {
-		if leadsUp && s.items[next].kind <= prototype && s.alone(int(c.start)) {
+		if leadsUp && s.items[next].kind <= prototype && s.items[next].start < s.items[holder].end && s.alone(int(c.start)) {
 			return next // a nested subprogram
 		}
 		return holder

@@ -67,7 +67,12 @@ func checkJUnit(t *testing.T, file File, counts string) {
 	n, distinct := map[project.Outcome]int{}, map[string]bool{}
 	for _, r := range results {
 		n[r.Outcome]++
-		distinct[r.Suite+" "+r.Name] = true
+		// The table counts pairs of classname and name.
+		if strings.Contains(string(file.Data), "classname") {
+			distinct[r.Suite+" "+r.Name] = true
+		} else {
+			distinct[r.Name] = true
+		}
 	}
 	equal(t, file.Path, fmt.Sprint(len(results), n[project.Failed], n[project.Errored], n[project.NotRun], len(distinct)), fmt.Sprint(cases, failed, errored, skipped+disabled, names))
 }
