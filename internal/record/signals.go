@@ -18,6 +18,9 @@ type Signals struct {
 	Violations []Violation `json:"violations,omitempty"`
 	Tables     []Table     `json:"tables,omitempty"`
 	Comments   []string    `json:"comments,omitempty"`
+	// Untriggered holds, with the verdict Unknown, the monitors and on-line checks
+	// that demanded nothing in this case, and that it does not claim.
+	Untriggered []Check `json:"untriggered,omitempty"`
 	// Timing is set for a run in real time.
 	Timing *Timing `json:"timing,omitempty"`
 	// Model is the testlet from which the case was picked. The case's Inputs
@@ -124,8 +127,10 @@ type Timing struct {
 
 // A TestletModel is the model of all the cases of a testlet.
 type TestletModel struct {
-	Name     string           `json:"name"`
-	Title    string           `json:"title,omitempty"`
+	Name  string `json:"name"`
+	Title string `json:"title,omitempty"`
+	// Lines are the equations and checks outside all states.
+	Lines    []Line           `json:"lines,omitempty"`
 	Machines []Machine        `json:"machines"`
 	Points   []VariationPoint `json:"variation_points,omitempty"`
 	// Excluded words the combinations of variants that are ruled out.

@@ -129,7 +129,7 @@ func (m *Machine) run(address uint16) {
 		case Not:
 			r[in.A] = 1 - r[in.B]
 		case Round:
-			r[in.A] = math.Round(r[in.B]) + 0 // adding 0 turns -0 into 0
+			r[in.A] = math.Round(r[in.B])
 		case Apply:
 			r[in.A] = Functions[in.C].Of(r[in.B])
 		case Noise:

@@ -65,7 +65,11 @@ func (p *parser) header(key string) Statement {
 func (p *parser) setting(key string) Statement { return &Setting{Key: key, Value: p.expression()} }
 
 func (p *parser) list(key string) Statement {
-	return &List{Key: key, Names: p.labels("what " + key + " is about")}
+	l := &List{Key: key, Names: p.labels("what " + key + " is about")}
+	if key == "assess" {
+		l.Verifies = p.verifies()
+	}
+	return l
 }
 
 func (p *parser) channels(key string) Statement {

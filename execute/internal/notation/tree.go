@@ -73,6 +73,8 @@ type List struct {
 	Written
 	Key   string
 	Names []Name
+	// Verifies may follow `assess`.
+	Verifies []Name
 }
 
 // Channels declares inputs or outputs of the target, or local channels.

@@ -1,6 +1,16 @@
 package target
 
-import "strconv"
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dossier/dossier/execute/internal/signal"
+	"github.com/dossier/dossier/internal/spec"
+)
 
 // Step applies inputs, advances the target by dt seconds, and returns its
 // outputs.
@@ -8,4 +18,199 @@ func (s *Session) Step(dt float64, in Values) (Values, error) {
 	request := strconv.AppendFloat([]byte(`{"op":"step","dt":`), dt, 'f', -1, 64)
 	request = append(in.appendJSON(append(request, `,"in":`...)), "}\n"...)
 	return s.payload("step", request, "out")
+}
+
+// A Channel is a signal as it travels.
+type Channel struct {
+	// Path is its name, and then the fields that lead to it in nested objects.
+	Path []string
+	Type *spec.Type
+	// Samples holds, or receives, a value for each step.
+	Samples []float64
+}
+
+func (c *Channel) name() string { return strings.Join(c.Path, ".") }
+
+// Ended is a reply with "end": the target has brought its run to a close.
+type Ended struct{ Why string }
+
+func (e *Ended) Error() string { return "the target ended the run: " + e.Why }
+
+// Steps takes count steps whose inputs are all known beforehand, by the fastest
+// means that the target offers. The inputs are sorted by path. It returns how
+// many steps gave their outputs.
+func (s *Session) Steps(dt time.Duration, count int, in, out []Channel) (done int, err error) {
+	if count > 1 && s.Offers["steps"].Value == spec.Bool(true) {
+		return s.manySteps(dt, count, in, out)
+	}
+	var batch []byte
+	for ; done < count; done++ {
+		if len(s.ahead) == 0 {
+			batch = s.sendSteps(batch[:0], dt, done, count, in)
+		}
+		request := batch
+		if len(s.ahead) > 0 {
+			request = s.ahead[0]
+		}
+		reply, err := s.ask("step", request)
+		if err != nil {
+			return done, err
+		}
+		// A target that ends may still complete the step.
+		if ended := endOf(reply); ended != nil && reply["out"].Null() {
+			return done, ended
+		}
+		for i := range out {
+			if err := s.store(&out[i], done, at(reply["out"], out[i].Path)); err != nil {
+				return done, err
+			}
+		}
+		if ended := endOf(reply); ended != nil {
+			return done + 1, ended
+		}
+	}
+	return done, nil
+}
+
+// sendSteps words the request for step number from. Where the target allows it,
+// it sends that and as many more as a pipe has room for.
+func (s *Session) sendSteps(batch []byte, dt time.Duration, from, count int, in []Channel) []byte {
+	line := func(k int) []byte {
+		b := appendStep(batch, "step", dt)
+		return append(appendChannels(append(b, `,"in":`...), in, 0, func(b []byte, c *Channel) []byte { return appendSample(b, c, k) }), "}\n"...)
+	}
+	if batch = line(from); !s.pipelined || s.broken != nil || from+1 == count || len(batch) > pipeRoom/2 {
+		return batch
+	}
+	for k := from + 1; k < count; k++ {
+		longer := line(k)
+		if len(longer) > pipeRoom {
+			break
+		}
+		batch = longer
+	}
+	s.ahead = slices.Collect(bytes.Lines(batch))
+	s.watchdog.Reset(s.timeout)
+	_, _ = s.link.Write(batch)
+	s.watchdog.Stop()
+	return batch
+}
+
+// manySteps uses the request "steps", which has an array in place of each value.
+func (s *Session) manySteps(dt time.Duration, count int, in, out []Channel) (int, error) {
+	request := fmt.Appendf(appendStep(nil, "steps", dt), `,"count":%d,"in":`, count)
+	request = appendChannels(request, in, 0, func(b []byte, c *Channel) []byte {
+		b = append(b, '[')
+		for k := range count {
+			b = append(appendSample(b, c, k), ',')
+		}
+		return append(b[:len(b)-1], ']')
+	})
+	request = append(request, `,"names":[`...)
+	for i := range out {
+		if i > 0 {
+			request = append(request, ',')
+		}
+		request = appendString(request, out[i].name())
+	}
+	// The timeout is for one step, of which this is many.
+	timeout := s.timeout
+	s.timeout *= manyStepsPatience
+	reply, err := s.ask("steps", append(request, "]}\n"...))
+	if s.timeout = timeout; err != nil {
+		return 0, err
+	}
+	ended, done := endOf(reply), count
+	if ended != nil {
+		if done = int(reply["count"].Value.Float64()); done < 0 || done > count {
+			return 0, s.Break("ended after %d of %d steps", done, count)
+		}
+	}
+	for i := range out {
+		d := at(reply["out"], out[i].Path)
+		if d.Null() && done > 0 {
+			return 0, s.store(&out[i], 0, d)
+		} else if len(d.Items) != done {
+			return 0, s.Break("gave %d values of %s for %d steps", len(d.Items), out[i].name(), done)
+		}
+		for k, item := range d.Items {
+			if err := s.store(&out[i], k, item); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return done, ended
+}
+
+// manyStepsPatience is how many timeouts the reply to "steps" may take.
+const manyStepsPatience = 10
+
+func endOf(reply Values) error {
+	if d := reply["end"]; !d.Null() && d.Value != spec.Bool(false) {
+		return &Ended{cut([]byte(d.Value.String()), logWidth)}
+	}
+	return nil
+}
+
+func at(d Datum, path []string) Datum {
+	// A model with no objects of its own names a field with dots.
+	if len(path) > 1 && d.Fields[path[0]].Null() {
+		return d.Fields[strings.Join(path, ".")]
+	}
+	for _, key := range path {
+		d = d.Fields[key]
+	}
+	return d
+}
+
+func (s *Session) store(c *Channel, k int, d Datum) error {
+	if d.Null() {
+		return &Unsupported{"the output " + c.name(), "its reply to step has no such value"}
+	}
+	var ok bool
+	if c.Samples[k], ok = signal.Sample(c.Type, d.Value); !ok {
+		return s.Break("gave %s for %s, which is no value of the type %s", excerpt([]byte(d.String())), c.name(), c.Type.Name)
+	}
+	return nil
+}
+
+func appendStep(b []byte, op string, dt time.Duration) []byte {
+	b = append(append(append(b, `{"op":"`...), op...), `","dt":`...)
+	return strconv.AppendFloat(b, float64(dt)/1e9, 'f', -1, 64)
+}
+
+// appendChannels writes an object of channels, which are sorted by path and
+// agree in its first depth keys.
+func appendChannels(b []byte, channels []Channel, depth int, value func([]byte, *Channel) []byte) []byte {
+	b = append(b, '{')
+	for i := 0; i < len(channels); {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		key, next := channels[i].Path[depth], i+1
+		if b = append(appendString(b, key), ':'); len(channels[i].Path) == depth+1 {
+			b = value(b, &channels[i])
+		} else {
+			for next < len(channels) && channels[next].Path[depth] == key {
+				next++
+			}
+			b = appendChannels(b, channels[i:next], depth+1, value)
+		}
+		i = next
+	}
+	return append(b, '}')
+}
+
+func appendSample(b []byte, c *Channel, k int) []byte {
+	switch v := c.Samples[k]; c.Type.Kind {
+	case spec.Boolean:
+		return strconv.AppendBool(b, v != 0)
+	case spec.Enumeration:
+		return appendString(b, c.Type.Literals[int(v)])
+	default:
+		if v == 0 {
+			v = 0 // no negative zero
+		}
+		return strconv.AppendFloat(b, v, 'f', -1, 64)
+	}
 }

@@ -1,0 +1,223 @@
+package assess
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/dossier/dossier/execute/internal/signal"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// maxName bounds the name that a computed signal takes from its formula.
+const maxName = 120
+
+// A value is a signal in Starlark.
+type value struct {
+	*signal.Signal
+	run *Run
+	// sources name the curves that it was computed from.
+	sources []string
+}
+
+func (v *value) String() string        { return v.Name }
+func (v *value) Type() string          { return "signal" }
+func (v *value) Freeze()               {}
+func (v *value) Hash() (uint32, error) { return 0, errors.New("a signal cannot be a key") }
+
+// Truth cannot refuse, so it reports the mistake: `a and b` would quietly be b.
+func (v *value) Truth() starlark.Bool {
+	v.run.Report(&signal.Finding{Subject: v.Name, Expected: "&, | or ~", Outcome: signal.Outcome{Open: 1},
+		Undecided: "a signal was used with and, or, not or if, which take it as a whole"})
+	return true
+}
+
+// CompareSameType refuses, since == cannot give a signal.
+func (v *value) CompareSameType(syntax.Token, starlark.Value, int) (bool, error) {
+	return false, errors.New("compare signals with .equals(), .above() or .below()")
+}
+
+func (v *value) derive(name string, t *spec.Type, values []float64, others ...*value) *value {
+	result := &value{Signal: &signal.Signal{Name: shorten(name, maxName), Type: t, Values: values}, run: v.run, sources: v.sources}
+	for _, other := range others {
+		result.sources = union(result.sources, other.sources)
+	}
+	return result
+}
+
+func combine(x, y *value, f func(x, y float64) float64) []float64 {
+	result := make([]float64, len(x.Values))
+	for k := range result {
+		result[k] = f(x.Values[k], y.Values[k])
+	}
+	return result
+}
+
+var operators = map[syntax.Token]struct {
+	typ *spec.Type
+	of  func(x, y float64) float64
+}{
+	syntax.PLUS:  {signal.Real, func(x, y float64) float64 { return x + y }},
+	syntax.MINUS: {signal.Real, func(x, y float64) float64 { return x - y }},
+	syntax.STAR:  {signal.Real, func(x, y float64) float64 { return x * y }},
+	syntax.SLASH: {signal.Real, func(x, y float64) float64 { return x / y }},
+	syntax.AMP:   {signal.Boolean, signal.And},
+	syntax.PIPE:  {signal.Boolean, signal.Or},
+}
+
+// Binary gives + - * / of numbers, and & | of booleans.
+func (v *value) Binary(token syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
+	op, ok := operators[token]
+	if !ok {
+		return nil, nil
+	}
+	c := &call{run: v.run, args: map[string]starlark.Value{"one side": other}}
+	if op.typ == signal.Boolean {
+		c.condition("one side")
+	}
+	x, y := c.convert(v, op.typ), c.convert(other, op.typ)
+	if side == starlark.Right {
+		x, y = y, x
+	}
+	return x.derive("("+x.Name+" "+token.String()+" "+y.Name+")", op.typ, combine(x, y, op.of), y), c.err
+}
+
+// Unary gives - of a number and ~ of a boolean.
+func (v *value) Unary(token syntax.Token) (starlark.Value, error) {
+	c := &call{run: v.run}
+	switch token {
+	case syntax.MINUS:
+		return v.derive("-"+v.Name, signal.Real, signal.Map(c.convert(v, signal.Real).Values, func(x float64) float64 { return -x })), c.err
+	case syntax.TILDE:
+		return v.derive("~"+v.Name, signal.Boolean, signal.Not(c.convert(v, signal.Boolean).Values)), c.err
+	}
+	return nil, nil
+}
+
+func (v *value) AttrNames() []string { return slices.Sorted(maps.Keys(signalMethods)) }
+
+func (v *value) Attr(name string) (starlark.Value, error) {
+	if m, ok := signalMethods[name]; ok {
+		return m.bind(name, v.run, v), nil
+	}
+	return nil, nil
+}
+
+func (c *call) numbers() []float64  { return c.convert(c.self, signal.Real).Values }
+func (c *call) booleans() []float64 { return c.convert(c.self, signal.Boolean).Values }
+
+func (c *call) gives(t *spec.Type, values []float64, others ...*value) starlark.Value {
+	return c.self.derive(c.self.Name+"."+c.written, t, values, others...)
+}
+
+// ordering makes the method for a comparison of numbers.
+func ordering(holds func(x, y float64) bool) method {
+	return method{"value", func(c *call) starlark.Value {
+		x, y := c.convert(c.self, signal.Real), c.signal("value", signal.Real)
+		return c.gives(signal.Boolean, combine(x, y, signal.Compare(holds)), y)
+	}}
+}
+
+// filter makes a method that turns a signal of one type into one of another.
+func filter(parameters string, from, to *spec.Type, f func(c *call, x []float64) []float64) method {
+	return method{parameters, func(c *call) starlark.Value { return c.gives(to, f(c, c.convert(c.self, from).Values)) }}
+}
+
+func edges(is func(before, now float64) bool) func(*call, []float64) []float64 {
+	return func(_ *call, x []float64) []float64 { return signal.Edges(x, is) }
+}
+
+// measure makes a method that gives a number, or None if a sample is not known.
+func measure(f func([]float64) float64) method {
+	return method{"", func(c *call) starlark.Value { return sampleValue(signal.Real, f(c.numbers())) }}
+}
+
+var signalMethods = map[string]method{
+	"above":    ordering(func(x, y float64) bool { return x > y }),
+	"below":    ordering(func(x, y float64) bool { return x < y }),
+	"at_least": ordering(func(x, y float64) bool { return x >= y }),
+	"at_most":  ordering(func(x, y float64) bool { return x <= y }),
+	"equals": {"value", func(c *call) starlark.Value {
+		y := c.signal("value", c.self.Signal.Type)
+		return c.gives(signal.Boolean, combine(c.self, y, signal.Compare(func(x, y float64) bool { return x == y })), y)
+	}},
+	"between": {"low high", func(c *call) starlark.Value {
+		low, high := c.signal("low", signal.Real), c.signal("high", signal.Real)
+		return c.gives(signal.Boolean, within(c.convert(c.self, signal.Real), low, high), low, high)
+	}},
+
+	"rises":   filter("", signal.Boolean, signal.Boolean, edges(func(before, now float64) bool { return before < now })),
+	"falls":   filter("", signal.Boolean, signal.Boolean, edges(func(before, now float64) bool { return before > now })),
+	"changes": filter("", nil, signal.Boolean, edges(func(before, now float64) bool { return before != now })),
+	"eventually": filter("within", signal.Boolean, signal.Boolean, func(c *call, p []float64) []float64 {
+		return signal.Eventually(p, c.run.Clock.Within(c.time("within")))
+	}),
+	"throughout": filter("time", signal.Boolean, signal.Boolean, func(c *call, p []float64) []float64 {
+		return signal.Not(signal.Eventually(signal.Not(p), max(c.run.Clock.AtLeast(c.time("time"))-1, 0)))
+	}),
+	"held": filter("", signal.Boolean, signal.Real, func(c *call, p []float64) []float64 { return signal.Held(p, c.run.Clock) }),
+
+	"abs":      filter("", signal.Real, signal.Real, func(_ *call, x []float64) []float64 { return signal.Map(x, math.Abs) }),
+	"gradient": filter("", signal.Real, signal.Real, func(c *call, x []float64) []float64 { return signal.Gradient(x, c.run.Clock) }),
+	"integral": filter("", signal.Real, signal.Real, func(c *call, x []float64) []float64 { return signal.Integral(x, c.run.Clock) }),
+	"low_pass": filter("time_constant", signal.Real, signal.Real, func(c *call, x []float64) []float64 {
+		return signal.LowPass(x, c.amount("time_constant", 0), c.run.Clock)
+	}),
+	"average": filter("window", signal.Real, signal.Real, func(c *call, x []float64) []float64 {
+		return signal.Average(x, max(c.run.Clock.AtLeast(c.time("window")), 1))
+	}),
+	"delay": {"time", func(c *call) starlark.Value {
+		return c.gives(c.self.Signal.Type, signal.Delay(c.self.Values, c.run.Clock.AtLeast(c.time("time"))))
+	}},
+
+	"min": measure(slices.Min[[]float64]), "max": measure(slices.Max[[]float64]), "mean": measure(signal.Mean),
+	"at": {"time", func(c *call) starlark.Value {
+		k := c.run.Clock.Within(c.time("time"))
+		if k >= c.run.Samples {
+			return c.fail("the run ends at %s", c.run.Clock.Show(c.run.Samples))
+		}
+		return sampleValue(c.self.Signal.Type, c.self.Values[k])
+	}},
+	"duration": {"", func(c *call) starlark.Value {
+		samples := 0
+		for _, in := range signal.Where(c.known()) {
+			samples += in.To - in.From
+		}
+		return starlark.Float(c.run.Clock.Seconds(samples))
+	}},
+	"intervals": {"", func(c *call) starlark.Value {
+		var all []starlark.Value
+		for _, in := range signal.Where(c.known()) {
+			all = append(all, starlark.Tuple{starlark.Float(c.run.Clock.Seconds(in.From)), starlark.Float(c.run.Clock.Seconds(in.To))})
+		}
+		return starlark.NewList(all)
+	}},
+}
+
+// known takes a boolean signal to be counted, which an unknown sample would
+// falsify in silence.
+func (c *call) known() []float64 {
+	p := c.booleans()
+	if k := slices.IndexFunc(p, math.IsNaN); k >= 0 {
+		c.fail("%s is not known at %s; join it with & to a condition that is false there", c.self.Name, c.run.Clock.Show(k))
+	}
+	return p
+}
+
+func sampleValue(t *spec.Type, sample float64) starlark.Value {
+	switch {
+	case math.IsNaN(sample):
+		return starlark.None
+	case t.Kind == spec.Boolean:
+		return starlark.Bool(sample != 0)
+	case t.Kind == spec.Enumeration:
+		return starlark.String(t.Literals[int(sample)])
+	case t.Kind == spec.Integer:
+		return starlark.MakeInt64(int64(sample))
+	}
+	return starlark.Float(sample)
+}

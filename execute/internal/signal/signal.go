@@ -1,0 +1,122 @@
+// Package signal holds sampled signals and the operators that assess them.
+// Every operator takes time in proportion to the samples, whatever its window.
+package signal
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// The types of signals that no data requirement describes. They have no range
+// and no resolution.
+var (
+	Real    = &spec.Type{Name: "real", Kind: spec.Real}
+	Integer = &spec.Type{Name: "integer", Kind: spec.Integer}
+	Boolean = &spec.Type{Name: "boolean", Kind: spec.Boolean}
+)
+
+// MaxInteger is the size up to which a signal carries integers exactly.
+const MaxInteger = 1 << 53
+
+// A Signal has a value at each sample of a run. A boolean is 0 or 1, a literal
+// is its place in its enumeration, and NaN stands for "not known".
+type Signal struct {
+	Name   string
+	Type   *spec.Type
+	Values []float64
+}
+
+// Literals names the values of a boolean or an enumeration, and is nil for a
+// number.
+func Literals(t *spec.Type) []string {
+	if t.Kind == spec.Boolean {
+		return []string{"false", "true"}
+	}
+	return t.Literals
+}
+
+// Value converts a sample to what conditions and the protocol work with.
+func Value(t *spec.Type, sample float64) spec.Value {
+	switch {
+	case math.IsNaN(sample):
+		return spec.Value{}
+	case t.Kind == spec.Boolean:
+		return spec.Bool(sample != 0)
+	case t.Kind == spec.Enumeration:
+		return spec.Text(t.Literals[int(sample)])
+	}
+	return spec.Float(sample)
+}
+
+// Sample converts a value, and reports whether a signal of the type can carry
+// it. The type's range does not matter.
+func Sample(t *spec.Type, v spec.Value) (float64, bool) {
+	f := v.Float64()
+	switch t.Kind {
+	case spec.Boolean:
+		return f, v.IsBool()
+	case spec.Enumeration:
+		i := slices.Index(t.Literals, v.String())
+		return float64(i), v.IsText() && i >= 0
+	case spec.Integer:
+		return f, v == spec.Float(f) && f == math.Trunc(f) && math.Abs(f) <= MaxInteger
+	}
+	return f, v.IsNumber() && !math.IsInf(f, 0)
+}
+
+// InRange reports whether a sample is finite and within its type's range.
+func InRange(t *spec.Type, sample float64) bool {
+	if t.Min.Known() {
+		return t.Min.Float64() <= sample && sample <= t.Max.Float64()
+	}
+	return sample-sample == 0
+}
+
+// Tolerance is how far a right value may lie from the expected one: half the
+// resolution of a real.
+func Tolerance(t *spec.Type) float64 {
+	if t.Kind != spec.Real {
+		return 0
+	}
+	return t.Step.Float64() / 2
+}
+
+// Show words a sample.
+func Show(t *spec.Type, sample float64) string {
+	switch {
+	case math.IsNaN(sample):
+		return "undefined"
+	case !t.Numeric():
+		return Value(t, sample).String()
+	case sample == math.Trunc(sample) && math.Abs(sample) <= MaxInteger:
+		return strconv.FormatFloat(sample, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(sample, 'g', 10, 64)
+}
+
+// A Clock is the time between samples.
+type Clock time.Duration
+
+// Nanoseconds rounds a time in seconds to the unit in which time is counted.
+func Nanoseconds(seconds float64) time.Duration {
+	return time.Duration(max(min(math.Round(seconds*1e9), 1<<62), -1<<62))
+}
+
+// Seconds returns the time of a sample, or the length of so many.
+func (c Clock) Seconds(samples int) float64 { return float64(int64(samples)*int64(c)) / 1e9 }
+
+// Show words the time of a sample: "2.01 s".
+func (c Clock) Show(samples int) string {
+	return strconv.FormatFloat(c.Seconds(samples), 'f', -1, 64) + " s"
+}
+
+// Within returns the most steps that fit in a time. A deadline that falls
+// between samples is brought forward, so that sampling never excuses.
+func (c Clock) Within(d time.Duration) int { return int(d / time.Duration(c)) }
+
+// AtLeast returns the fewest steps that fill a time.
+func (c Clock) AtLeast(d time.Duration) int { return c.Within(d + time.Duration(c) - 1) }

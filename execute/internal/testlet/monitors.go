@@ -1,0 +1,149 @@
+package testlet
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dossier/dossier/execute/internal/monitor"
+	"github.com/dossier/dossier/execute/internal/notation"
+	"github.com/dossier/dossier/execute/internal/signal"
+	"github.com/dossier/dossier/execute/internal/unit"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/internal/spec"
+)
+
+// A catalogue is the requirements' names, indexed once for all cases.
+type catalogue struct {
+	types     map[string]*spec.Type
+	variables map[string]*spec.Variable
+	// setting and doing find the operational requirements by their first action:
+	// by what it sets, or by the key of its phrase.
+	setting map[*spec.Variable][]*spec.Behaviour
+	doing   map[string][]*spec.Behaviour
+	// phrases holds the keys of their events, objects and actions.
+	phrases map[string]bool
+}
+
+func newCatalogue(s *spec.Specification) catalogue {
+	c := catalogue{
+		types:     map[string]*spec.Type{"real": signal.Real, "integer": signal.Integer, "boolean": signal.Boolean},
+		variables: map[string]*spec.Variable{}, setting: map[*spec.Variable][]*spec.Behaviour{},
+		doing: map[string][]*spec.Behaviour{}, phrases: map[string]bool{},
+	}
+	for _, t := range s.Types {
+		c.types[t.Name] = t
+	}
+	for _, p := range s.Parameters {
+		for _, v := range p.Variables {
+			c.variables[v.Name] = v
+		}
+	}
+	for _, b := range s.Behaviours {
+		if b.Service != nil || len(b.Actions) == 0 {
+			continue
+		}
+		if first := b.Actions[0]; first.Target != nil {
+			c.setting[first.Target] = append(c.setting[first.Target], b)
+		} else {
+			c.doing[spec.PhraseKey(first.Text)] = append(c.doing[spec.PhraseKey(first.Text)], b)
+		}
+		for _, a := range b.Actions {
+			if a.Target == nil {
+				c.phrases[spec.PhraseKey(a.Text)] = true
+			}
+		}
+		for _, v := range variablesOf(b) {
+			if v.Role == spec.Event || v.Role == spec.Object {
+				c.phrases[spec.PhraseKey(v.Name)] = true
+			}
+		}
+	}
+	return c
+}
+
+func variablesOf(b *spec.Behaviour) (all []*spec.Variable) {
+	for _, c := range b.Conditions {
+		all = append(all, c.Variables()...)
+	}
+	for _, a := range b.Actions {
+		if a.Target != nil {
+			all = append(append(all, a.Target), a.Value.Variables()...)
+		}
+	}
+	return all
+}
+
+// compilePhrases gives each phrase a boolean channel, and returns them by key.
+func (c *compiler) compilePhrases() map[string]*channel {
+	phrases := map[string]*channel{}
+	for _, s := range c.declarations {
+		e, ok := s.(*notation.Equation)
+		if !ok || e.Key != "phrase" {
+			continue
+		}
+		key := spec.PhraseKey(e.Name.Text)
+		if earlier := phrases[key]; earlier != nil {
+			c.problem(e.At, fmt.Sprintf("the phrase already has a meaning at %s", earlier.At), "keep one")
+		} else if !c.phrases[key] {
+			c.problem(e.Name.At, fmt.Sprintf("no operational requirement has the phrase %q", e.Name.Text),
+				diag.Suggest(key, maps.Keys(c.phrases), "word it as the requirement does, an object's without not"))
+		}
+		ch := &channel{Name: e.Name, role: record.DerivedCurve, typ: signal.Boolean}
+		c.addChannel(ch, 0)
+		sc := &scope{code: &c.observe, stream: key, readsOutput: &ch.readsOutput}
+		c.move(sc, ch.register, c.typed(sc, e.Value, signal.Boolean))
+		phrases[key] = ch
+	}
+	return phrases
+}
+
+// findMonitors ties to the channels every operational requirement, of the case's
+// unit or below, that speaks of nothing else and demands only outputs.
+func (c *compiler) findMonitors(phrases map[string]*channel, u *unit.Unit) {
+	var candidates []*spec.Behaviour
+	for _, ch := range c.channels {
+		if ch.role == record.DerivedCurve {
+			candidates = append(candidates, c.doing[spec.PhraseKey(ch.Text)]...)
+		} else if ch.variable != nil {
+			candidates = append(candidates, c.setting[ch.variable]...)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b *spec.Behaviour) int { return a.Position.Compare(b.Position) })
+	for _, b := range candidates {
+		if owner := c.Units.OfRequirement(b.Requirement); owner != nil && owner != c.Units.Top && !u.Reaches(owner) {
+			continue
+		}
+		if m := c.tie(b, phrases); m != nil {
+			c.monitors = append(c.monitors, m)
+		}
+	}
+}
+
+func (c *compiler) tie(b *spec.Behaviour, phrases map[string]*channel) *monitor.Monitor {
+	m := &monitor.Monitor{Behaviour: b, Variables: map[*spec.Variable]int{}}
+	for _, v := range variablesOf(b) {
+		ch := c.named[v.Name]
+		if v.Role != spec.Data {
+			ch = phrases[spec.PhraseKey(v.Name)]
+		}
+		if ch != nil && v.Role != spec.Collection {
+			m.Variables[v] = ch.index
+		} else if !v.Fixed.Known() {
+			return nil
+		}
+	}
+	for _, a := range b.Actions {
+		ch := phrases[spec.PhraseKey(a.Text)]
+		if a.Target != nil {
+			ch = c.named[a.Target.Name]
+		}
+		// A result that the testlet makes itself would say nothing of the target.
+		if ch == nil || ch.role != record.OutputCurve && !ch.readsOutput {
+			return nil
+		}
+		m.Results = append(m.Results, ch.index)
+	}
+	return m
+}
