@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/harness"
+	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
+)
+
+func init() { commands = append(commands, harnessCommand) }
+
+// A fileStatus says what the command did with a file or, for --check, found.
+type fileStatus string
+
+const (
+	fileWritten   fileStatus = "written"
+	fileDrafted   fileStatus = "drafted"
+	fileUnchanged fileStatus = "unchanged"
+	fileKept      fileStatus = "kept"
+	fileMissing   fileStatus = "missing"
+	fileOutdated  fileStatus = "outdated"
+)
+
+type harnessFile struct {
+	Path   string     `json:"path"`
+	Status fileStatus `json:"status"`
+	data   []byte
+}
+
+func harnessCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "harness [DIR]",
+		Short: "Write a C harness that puts your code behind the target protocol",
+		Long: `Harness writes C99 source to DIR (by default "harness") from the types, data
+definitions and service interfaces of the requirements. Link it with your code,
+and fill in reset, set and get in adapter.c, and step for control software.
+It also drafts a script for the phrases that no script binds yet.
+
+Run it again when the requirements change. It replaces its own files, and never
+adapter.c, adapter.h or a script.`,
+		Example: "  dossier harness\n  cc -o sut harness/*.c src/*.c",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	from, form := revFlag(cmd, ""), formatFlag(cmd)
+	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if a file would be written")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		a, err := from.analyse(cmd.Context(), t)
+		if err != nil {
+			return err
+		}
+		dir := cmp.Or(append(args, "harness")...)
+		files, err := planHarness(t, a, dir)
+		if err != nil {
+			return err
+		}
+		stale := false
+		for i, f := range files {
+			if f.Status != fileMissing && f.Status != fileOutdated {
+				continue
+			}
+			if stale = true; *check {
+				continue
+			}
+			if err := errors.Join(os.MkdirAll(t.path(dir), 0o777), replaceFile(t.path(f.Path), f.data)); err != nil {
+				return err
+			}
+			if files[i].Status = fileDrafted; harness.Replaceable(f.data) {
+				files[i].Status = fileWritten
+			}
+		}
+		if err = printHarness(t, form, a, files, dir); err == nil && *check && stale {
+			return errFound
+		}
+		return err
+	}
+	return cmd
+}
+
+// planHarness compares the harness with what is on disk, and writes nothing.
+func planHarness(t *terminal, a *pipeline.Analysis, dir string) ([]harnessFile, error) {
+	s := a.Project.Spec
+	if len(s.Services)+len(s.Parameters)+len(s.Behaviours) == 0 {
+		return nil, diag.Problem{Message: "the requirements define no service and no parameter",
+			Remedy: `write "The S service shall have the following parameters:" or "The P parameter shall be of type T"`}
+	}
+	wanted := harness.Generate(s, a.Project.Settings.Project.Name)
+	if unbound := a.Campaign.Unbound(); len(unbound) > 0 {
+		// An earlier draft that is in use by now does not bind these phrases.
+		name := "bindings.star"
+		for n := 2; isScript(t, a.Project, filepath.Join(dir, name)); n++ {
+			name = fmt.Sprintf("bindings%d.star", n)
+		}
+		wanted = slices.Insert(wanted, 2, harness.File{Name: name, Data: harness.Script(unbound), Draft: true})
+	}
+	var files []harnessFile
+	var problems diag.List
+	for _, w := range wanted {
+		f := harnessFile{Path: filepath.ToSlash(filepath.Join(dir, w.Name)), Status: fileOutdated, data: w.Data}
+		switch old, err := os.ReadFile(t.path(f.Path)); {
+		case errors.Is(err, fs.ErrNotExist):
+			f.Status = fileMissing
+		case err != nil:
+			problems.Add(diag.Position{File: f.Path}, "this cannot be read: "+errors.Unwrap(err).Error(), "name a folder for the harness")
+		case w.Draft:
+			f.Status = fileKept
+		case bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), w.Data):
+			f.Status = fileUnchanged
+		case !harness.Replaceable(old):
+			problems.Add(diag.Position{File: f.Path}, "dossier did not write this file, and will not replace it", "move it, or name another folder for the harness")
+		}
+		files = append(files, f)
+	}
+	return files, problems.Err()
+}
+
+func isScript(t *terminal, p *project.Project, path string) bool {
+	file, err := os.Stat(t.path(path))
+	return err == nil && slices.ContainsFunc(p.Scripts, func(script project.File) bool {
+		other, err := os.Stat(t.path(script.Path))
+		return err == nil && os.SameFile(file, other)
+	})
+}
+
+// replaceFile leaves either the old file or the whole new one.
+func replaceFile(name string, data []byte) error {
+	fresh := fmt.Sprintf("%s.%d.new", name, os.Getpid())
+	if err := createFile(fresh, data); err != nil {
+		return err
+	}
+	defer os.Remove(fresh)
+	return os.Rename(fresh, name)
+}
+
+func printHarness(t *terminal, form *format, a *pipeline.Analysis, files []harnessFile, dir string) error {
+	if form.name == "json" {
+		return t.json(struct {
+			Schema int           `json:"schema"`
+			Files  []harnessFile `json:"files"`
+		}{schema, files})
+	}
+	var rows [][]string
+	var next []string
+	for _, f := range files {
+		rows = append(rows, []string{string(f.Status), f.Path})
+		switch {
+		case f.Status == fileDrafted && filepath.Base(f.Path) == "adapter.c":
+			next = append(next, fmt.Sprintf("Fill in %s, and link the C files of %s with your code.", f.Path, dir))
+		case f.Status != fileMissing && filepath.Ext(f.Path) == ".star":
+			next = append(next, fmt.Sprintf("Bind %s in %s, and see that the scripts of [tests] include it.", count(len(a.Campaign.Unbound()), "phrase"), f.Path))
+		}
+	}
+	t.table(rows)
+	if len(next) > 0 {
+		t.printf("")
+	}
+	for _, sentence := range next {
+		t.printf("%s", sentence)
+	}
+	return nil
+}
