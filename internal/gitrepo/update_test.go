@@ -143,7 +143,10 @@ func TestKills(t *testing.T) {
 		out := bufio.NewReader(must(victim.StdoutPipe()))
 		must(0, victim.Start())
 		first := must(out.ReadString('\n'))
-		time.Sleep(time.Duration(random.IntN(8000)) * time.Microsecond)
+		// One update is timed, so that the kill can fall anywhere in the next.
+		start := time.Now()
+		first += must(out.ReadString('\n'))
+		time.Sleep(time.Duration(random.Float64() * 1.5 * float64(time.Since(start))))
 		must(0, victim.Process.Kill())
 		rest := must(io.ReadAll(out))
 		_ = victim.Wait()
