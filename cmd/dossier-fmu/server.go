@@ -1,0 +1,170 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// maxCount bounds the steps of one request.
+const maxCount = 1_000_000
+
+// A server answers the target protocol for a model.
+type server struct {
+	model    *model
+	unusable error
+}
+
+type values = map[string]json.RawMessage
+
+type request struct {
+	Op     string   `json:"op"`
+	Dt     float64  `json:"dt"`
+	Count  int      `json:"count"`
+	In     values   `json:"in"`
+	Values values   `json:"values"`
+	Names  []string `json:"names"`
+}
+
+type reply struct {
+	Protocol int    `json:"protocol,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Version  string `json:"version,omitempty"`
+	Steps    bool   `json:"steps,omitempty"`
+
+	Out         values `json:"out,omitempty"`
+	Values      values `json:"values,omitempty"`
+	Count       int    `json:"count,omitempty"`
+	End         string `json:"end,omitempty"`
+	Error       string `json:"error,omitempty"`
+	Unsupported string `json:"unsupported,omitempty"`
+}
+
+func (s *server) serve(requests io.Reader, replies io.Writer) error {
+	for decoder, encoder := json.NewDecoder(requests), json.NewEncoder(replies); ; {
+		var r request
+		if err := decoder.Decode(&r); errors.Is(err, io.EOF) && s.unusable == nil {
+			return s.model.reset()
+		} else if errors.Is(err, io.EOF) {
+			return s.unusable
+		} else if err != nil {
+			return fmt.Errorf("a request cannot be read: %w", err)
+		}
+		answer, err := s.answer(r)
+		if err != nil {
+			answer = reply{Error: err.Error()}
+		}
+		if err := encoder.Encode(answer); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *server) answer(r request) (reply, error) {
+	m := s.model
+	if s.unusable != nil {
+		return reply{}, s.unusable
+	}
+	switch r.Op {
+	case "hello":
+		return reply{Protocol: 1, Name: m.Name, Version: m.Version, Steps: true}, nil
+	case "reset":
+		return reply{}, m.reset()
+	case "set":
+		return reply{}, each(r.Values, "", m.give)
+	case "get":
+		got := values{}
+		for _, name := range r.Names {
+			v, err := m.find(name)
+			if err != nil {
+				return reply{Unsupported: err.Error()}, nil
+			}
+			if got[name], err = m.read(v); err != nil {
+				return reply{}, err
+			}
+		}
+		return reply{Values: got}, nil
+	case "step", "steps":
+		if !(r.Dt >= 1e-9 && r.Dt < 1e9) || r.Op == "steps" && (r.Count < 1 || r.Count > maxCount) {
+			return reply{}, errors.New("dt or count is out of bounds")
+		}
+		return s.steps(r, time.Duration(math.Round(r.Dt*1e9)))
+	}
+	return reply{Unsupported: "an FMU has no " + r.Op}, nil
+}
+
+// each visits values in order, naming the field of an object with a dot.
+func each(all values, prefix string, visit func(name string, raw json.RawMessage) error) error {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		var fields values
+		var err error
+		if all[name][0] == '{' && json.Unmarshal(all[name], &fields) == nil {
+			err = each(fields, prefix+name+".", visit)
+		} else {
+			err = visit(prefix+name, all[name])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// steps serves "steps", and "step" as one of them without the arrays.
+func (s *server) steps(r request, dt time.Duration) (reply, error) {
+	m, many := s.model, r.Op == "steps"
+	outputs := m.outputs
+	if many {
+		outputs = slices.DeleteFunc(slices.Clone(outputs), func(v *variable) bool { return !slices.Contains(r.Names, v.name) })
+	} else {
+		r.Count = 1
+	}
+	var names []string
+	var inputs [][]json.RawMessage
+	err := each(r.In, "", func(name string, raw json.RawMessage) error {
+		samples := []json.RawMessage{raw}
+		if many {
+			samples = nil
+			if err := json.Unmarshal(raw, &samples); err != nil || len(samples) != r.Count {
+				return fmt.Errorf("%s is not an array of %d values", name, r.Count)
+			}
+		}
+		names, inputs = append(names, name), append(inputs, samples)
+		return nil
+	})
+	results, done := make([][]json.RawMessage, len(outputs)), 0
+	for complete := true; err == nil && complete && done < r.Count; {
+		for i := 0; i < len(names) && err == nil; i++ {
+			err = m.give(names[i], inputs[i][done])
+		}
+		if err == nil {
+			complete, err = m.step(dt)
+		}
+		for i := 0; i < len(outputs) && complete && err == nil; i++ {
+			var raw json.RawMessage
+			raw, err = m.read(outputs[i])
+			results[i] = append(results[i], raw)
+		}
+		if complete {
+			done++
+		}
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	answer := reply{Out: values{}}
+	for i := 0; i < len(outputs) && done > 0; i++ {
+		if answer.Out[outputs[i].name] = results[i][0]; many {
+			answer.Out[outputs[i].name], _ = json.Marshal(results[i])
+		}
+	}
+	if m.phase == ended {
+		answer.End, answer.Count = fmt.Sprintf("the model asked to terminate at %v s", float64(m.now)/1e9), done
+	}
+	return answer, nil
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// An encoding says how a type crosses the C interface.
+type encoding struct {
+	// accessor follows fmi2Get or fmi3Set in the name of the function.
+	accessor string
+	class    class
+	bits     int
+}
+
+type class uint8
+
+const (
+	floating class = iota
+	signed
+	unsigned
+	boolean
+)
+
+// The encodings, by the name of the type's element in each version.
+var (
+	encodings2 = map[string]encoding{
+		"Real": {"Real", floating, 64}, "Integer": {"Integer", signed, 32},
+		"Boolean": {"Boolean", boolean, 32}, "Enumeration": {"Integer", signed, 32},
+	}
+	encodings3 = map[string]encoding{
+		"Float32": {"Float32", floating, 32}, "Float64": {"Float64", floating, 64},
+		"Int8": {"Int8", signed, 8}, "Int16": {"Int16", signed, 16}, "Int32": {"Int32", signed, 32}, "Int64": {"Int64", signed, 64},
+		"UInt8": {"UInt8", unsigned, 8}, "UInt16": {"UInt16", unsigned, 16}, "UInt32": {"UInt32", unsigned, 32}, "UInt64": {"UInt64", unsigned, 64},
+		"Boolean": {"Boolean", boolean, 8}, "Enumeration": {"Int64", signed, 64},
+	}
+)
+
+// A variable is a scalar of the model. Its value is a word whose low bits are the
+// C value, which on a little-endian processor is at the word's address.
+type variable struct {
+	encoding
+	name, causality string
+	reference       uint32
+	tunable         bool
+	// items are those of an enumeration.
+	items []element
+}
+
+// parse reads a value of the protocol.
+func (v *variable) parse(raw json.RawMessage) (word uint64, err error) {
+	text := string(raw)
+	if v.items != nil && strings.HasPrefix(text, `"`) {
+		var name string
+		_ = json.Unmarshal(raw, &name)
+		for _, item := range v.items {
+			if item.Name == name {
+				text = item.Value
+			}
+		}
+	}
+	switch v.class {
+	case floating:
+		var f float64
+		if f, err = strconv.ParseFloat(text, v.bits); v.bits == 32 {
+			word = uint64(math.Float32bits(float32(f)))
+		} else {
+			word = math.Float64bits(f)
+		}
+	case signed:
+		var n int64
+		n, err = strconv.ParseInt(text, 10, v.bits)
+		word = uint64(n)
+	case unsigned:
+		word, err = strconv.ParseUint(text, 10, v.bits)
+	case boolean:
+		var b bool
+		if b, err = strconv.ParseBool(text); b {
+			word = 1
+		}
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%.80s is no value of %s, which the model has as %s", raw, v.name, v.accessor)
+	}
+	return word, nil
+}
+
+// format writes a value for the protocol.
+func (v *variable) format(word uint64) (json.RawMessage, error) {
+	spare := 64 - v.bits
+	switch v.class {
+	case signed:
+		text := strconv.FormatInt(int64(word<<spare)>>spare, 10)
+		for _, item := range v.items {
+			if item.Value == text {
+				return json.Marshal(item.Name)
+			}
+		}
+		return []byte(text), nil
+	case unsigned:
+		return strconv.AppendUint(nil, word<<spare>>spare, 10), nil
+	case boolean:
+		return strconv.AppendBool(nil, word<<spare != 0), nil
+	}
+	f := math.Float64frombits(word)
+	if v.bits == 32 {
+		f = float64(math.Float32frombits(uint32(word)))
+	}
+	if f-f != 0 {
+		return nil, fmt.Errorf("the model gives %v for %s", f, v.name)
+	}
+	return strconv.AppendFloat(nil, f, 'g', -1, v.bits), nil
+}
