@@ -1,20 +1,20 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/pipeline"
 	"github.com/dossier/dossier/internal/project"
 )
 
@@ -37,6 +37,7 @@ from the package. An unsigned package does not verify.`,
 	trust := cmd.Flags().StringArray("trust", nil, "trust the signer or authority whose certificate is in `FILE` (repeatable)")
 	trustStamps := cmd.Flags().StringArray("trust-timestamps", nil, "trust the time-stamping authority whose certificate is in `FILE` (repeatable)")
 	policyFile := policyFlag(cmd)
+	recompute := cmd.Flags().Bool("recompute", false, "also derive the figures again from the source commit and the stored records")
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		at, err := findPackage(t, cmd, args)
@@ -60,6 +61,12 @@ from the package. An unsigned package does not verify.`,
 			return at.explain(err)
 		}
 		verdict := verifyVerdict{Verification: v, policy: file, systemRoots: len(policy.Trust) == 0}
+		if *recompute && v.Intact {
+			if err := recomputeFigures(cmd.Context(), t, v); err != nil {
+				return err
+			}
+			verdict.recomputed = true
+		}
 		if format.name == "json" {
 			err = verdict.json(t)
 		} else {
@@ -71,6 +78,25 @@ from the package. An unsigned package does not verify.`,
 		return err
 	}
 	return cmd
+}
+
+// recomputeFigures adds a fault for each figure that does not follow from the
+// package's source commit and records.
+func recomputeFigures(ctx context.Context, t *terminal, v *evidence.Verification) error {
+	repo, err := gitrepo.Open(t.dir)
+	if errors.Is(err, gitrepo.ErrNotRepository) {
+		return errors.New("--recompute needs the source commit, and there is no git repository here; name the project's folder with -C")
+	} else if err != nil {
+		return err
+	}
+	if repo.Prefix() != v.Provenance.Folder {
+		return fmt.Errorf("the package is of the project in the repository's folder %q; name that folder with -C", cmp.Or(v.Provenance.Folder, "."))
+	}
+	differences, err := pipeline.Recompute(ctx, repo, &v.Package)
+	for _, difference := range differences {
+		v.Faults = append(v.Faults, evidence.Fault{Kind: evidence.WrongFigure, Message: difference})
+	}
+	return err
 }
 
 // A packagePlace is a folder or, with a repository, a source revision.
@@ -186,98 +212,4 @@ func addTrust(t *terminal, policy *evidence.Policy, signers, stampers []string, 
 	forStampers, err := evidence.ReadCertificates(stampers...)
 	policy.Trust, policy.TrustTimestamps = append(policy.Trust, forSigners...), append(policy.TrustTimestamps, forStampers...)
 	return err
-}
-
-// A verifyVerdict is a verification with what the command knows besides.
-type verifyVerdict struct {
-	*evidence.Verification
-	policy                  string
-	systemRoots, recomputed bool
-}
-
-func (v verifyVerdict) json(t *terminal) error {
-	return t.json(struct {
-		Schema       int                  `json:"schema"`
-		Verified     bool                 `json:"verified"`
-		Intact       bool                 `json:"intact"`
-		Recomputed   bool                 `json:"recomputed"`
-		Package      string               `json:"package"`
-		Project      string               `json:"project"`
-		Commit       string               `json:"commit"`
-		Tags         []string             `json:"tags"`
-		Policy       string               `json:"policy"`
-		Files        []string             `json:"files"`
-		Signatures   []evidence.Signature `json:"signatures"`
-		MissingRoles []string             `json:"missing_roles"`
-		Independent  [][2]string          `json:"independent"`
-		Faults       []evidence.Fault     `json:"faults"`
-	}{
-		schema, len(v.Faults) == 0, v.Intact, v.recomputed, v.Name, v.Provenance.Project, v.Provenance.Commit,
-		append([]string{}, v.Provenance.Tags...), v.policy, append([]string{}, slices.Sorted(maps.Keys(v.Files))...),
-		append([]evidence.Signature{}, v.Signatures...), append([]string{}, v.MissingRoles...),
-		append([][2]string{}, v.Independent...), append([]evidence.Fault{}, v.Faults...),
-	})
-}
-
-// unbroken keeps a package's own text from adding lines to the verdict.
-func unbroken(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-func (v verifyVerdict) print(t *terminal) {
-	const minute = "2006-01-02 15:04 UTC"
-	rows := [][]string{{"Package", v.Name}}
-	if p := v.Provenance; p.Commit != "" {
-		commit := p.Commit
-		if len(p.Tags) > 0 {
-			commit += " (" + strings.Join(p.Tags, ", ") + ")"
-		}
-		rows = append(rows, []string{"Project", unbroken(p.Project)}, []string{"Commit", unbroken(commit)},
-			[]string{"Built", unbroken(p.Time.In(time.UTC).Format(minute) + " by dossier " + p.Version)})
-	}
-	if v.Intact {
-		rows = append(rows, []string{"Files", count(len(v.Files), "file") + ", none changed, removed or added"})
-	}
-	if v.policy != "" {
-		rows = append(rows, []string{"Policy", v.policy})
-	}
-	if v.systemRoots {
-		rows = append(rows, []string{"Trust", "the system's roots, since no certificate was named"})
-	}
-	for _, pair := range v.Independent {
-		rows = append(rows, []string{"Independent", pair[0] + " and " + pair[1]})
-	}
-	t.table(rows)
-
-	if rows = [][]string{{"Role", "Signer", "Certificate", "Signed", "Standing"}}; len(v.Signatures) > 0 {
-		for _, s := range v.Signatures {
-			standing, signed := "NOT TRUSTED", s.Time.Format(minute)
-			if s.RoleConfirmed {
-				standing = "trusted in this role"
-			} else if s.Trusted {
-				standing = "trusted; role as claimed"
-			}
-			if s.Timestamp != nil && s.Timestamp.Trusted {
-				signed, standing = s.Timestamp.Time.Format(minute), standing+"; stamped by "+unbroken(s.Timestamp.Authority)
-			} else if s.Timestamp != nil {
-				standing += "; time stamp not trusted"
-			}
-			rows = append(rows, []string{s.Role, unbroken(s.Name), s.Fingerprint[:16], signed, standing})
-		}
-		t.printf("")
-		t.table(rows)
-	}
-	t.printf("")
-	for _, fault := range v.Faults {
-		t.printf("%s [%s]", unbroken(fault.String()), fault.Kind)
-	}
-	switch {
-	case len(v.Faults) > 0:
-		t.printf("NOT VERIFIED: %s.", count(len(v.Faults), "fault"))
-		if v.systemRoots && len(v.Signatures) > 0 && !v.Signatures[0].Trusted {
-			t.notef("Get the signer's certificate by a way that you trust, and name it with --trust.")
-		}
-	case v.recomputed:
-		t.printf("Verified: the package is as its signers left it, and its figures follow from the commit and the records.")
-	default:
-		t.printf("Verified: the package is as its signers left it.")
-	}
 }

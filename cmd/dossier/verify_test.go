@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"crypto"
 	"crypto/tls"
 	"encoding/asn1"
@@ -16,11 +17,14 @@ import (
 
 	"github.com/digitorus/timestamp"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dossier/dossier/evidence"
 )
 
 func init() {
 	scriptCommands["change-byte"] = changeByte
 	scriptCommands["change-part"] = changePart
+	scriptCommands["restate"] = restate
 	scriptCommands["stamp-server"] = serveStamps
 	scriptCommands["as-documented"] = asDocumented
 }
@@ -56,6 +60,21 @@ func changePart(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(w.Close())
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), out.Bytes(), 0o666))
+}
+
+// restate changes a file of an unsigned package and seals it again, as a
+// dishonest builder would: "restate DIR FILE OLD NEW".
+func restate(ts *testscript.TestScript, _ bool, args []string) {
+	p, err := evidence.OpenFolder(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if !bytes.Contains(p.Files[args[1]], []byte(args[2])) {
+		ts.Fatalf("%s does not hold %s", args[1], args[2])
+	}
+	p.Files[args[1]] = bytes.Replace(p.Files[args[1]], []byte(args[2]), []byte(args[3]), 1)
+	delete(p.Files, evidence.ManifestFile)
+	files, err := evidence.Seal(context.Background(), p.Files, p.Provenance, nil)
+	ts.Check(err)
+	ts.Check(evidence.WriteFolder(p.Name, files))
 }
 
 // serveStamps runs a time-stamping authority on loopback, and puts its address in
