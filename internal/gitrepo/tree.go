@@ -138,9 +138,10 @@ func (n node) follow(full, name string) (node, error) {
 	for len(rest) > 0 {
 		next := path.Join(done, rest[0])
 		rest = rest[1:]
-		if next == ".." {
+		switch next {
+		case "..":
 			return node{}, linkLeaves(name)
-		} else if next == "." {
+		case ".":
 			next = ""
 		}
 		var err error

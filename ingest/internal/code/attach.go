@@ -120,7 +120,7 @@ func (s *scanner) spread(t tag, from, to int32) {
 	t.scope = shared
 	given := false
 	for i := sort.Search(len(s.items), func(i int) bool { return s.items[i].start >= from }); i < len(s.items) && s.items[i].start < to; i++ {
-		if it := &s.items[i]; it.kind == function && (!s.file.tests || s.file.source || s.looksLikeTest(it)) ||
+		if it := &s.items[i]; it.kind == function && (!s.tests || s.source || s.looksLikeTest(it)) ||
 			it.kind == prototype && from > 0 {
 			it.tags, given = append(it.tags, t), true
 		}

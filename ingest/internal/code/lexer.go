@@ -78,11 +78,12 @@ func (l *lexer) scan(text string, d dialect) {
 
 func (l *lexer) punctuation(i int) int {
 	c := l.text[i]
-	if c == '/' || c == l.lineComment[0] {
+	switch c {
+	case '/', l.lineComment[0]:
 		if end := l.comment(i); end > i {
 			return end
 		}
-	} else if c == '"' || c == '\'' || c == '`' {
+	case '"', '\'', '`':
 		prefix := ""
 		if n := len(l.tokens) - 1; n >= 0 && l.tokens[n].kind == word && int(l.tokens[n].end) == i {
 			prefix = l.str(n)

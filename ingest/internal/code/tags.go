@@ -137,7 +137,8 @@ func (r *tagReader) list(keyword string, i int, role role, anyWord bool) {
 		}
 		next, nextEnd := r.wordAt(i)
 		sameSeries := next != "" && next[0] == id[0] && strings.ContainsAny(next, "0123456789")
-		if !sameSeries && !(separated && looksLikeID(next) && next != "e.g" && next != "i.e") {
+		listed := separated && looksLikeID(next) && next != "e.g" && next != "i.e"
+		if !sameSeries && !listed {
 			r.warnOfRest(keyword, id, i)
 			return
 		}
