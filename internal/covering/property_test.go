@@ -213,7 +213,7 @@ func TestSolverAgreesWithBruteForce(t *testing.T) {
 				return !slices.ContainsFunc(tuple, func(c choice) bool { return row[c.parameter] != c.value })
 			}
 			want := slices.ContainsFunc(valid, holds)
-			if s.possible(tuple) != want || want && !(holds(s.probe) && validRow(m, s.probe)) {
+			if s.possible(tuple) != want || want && (!holds(s.probe) || !validRow(m, s.probe)) {
 				t.Fatalf("model %d: tuple %v: possible should be %v; the row is %v", seed, tuple, want, s.probe)
 			}
 			if query == 30 {
