@@ -22,6 +22,8 @@ type Report struct {
 	Requirements []*Requirement `json:"requirements"`
 	Conditions   []*Condition   `json:"conditions"`
 	Inputs       []*Region      `json:"inputs"`
+	// Code has an entry for each tool that measured structural coverage.
+	Code []*Code `json:"code"`
 
 	byID map[string]*Requirement
 }
@@ -117,7 +119,7 @@ func (r *Report) index() {
 // Measure computes the coverage of a graph. The units carry their verdicts if
 // the cases have run.
 func Measure(g *trace.Graph, design *ism.Design, units []record.Unit) *Report {
-	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}}
+	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}, Code: []*Code{}}
 	r.measureRequirements(g, units)
 	r.index()
 	records := map[string]*record.Record{}

@@ -81,7 +81,7 @@ func documentsKey(i int) string { return fmt.Sprintf("documents.%d.paths", i) }
 func (l *loader) glob(key string, patterns []string) []string {
 	var matched []string
 	for _, written := range patterns {
-		pattern := path.Clean(strings.ReplaceAll(written, `\`, "/"))
+		pattern := cleanGlob(written)
 		found := match(l.Tree.Paths(), pattern)
 		matched = append(matched, found...)
 		switch hidden := gitrepo.Hidden(l.files.tree, pattern); {
@@ -104,6 +104,9 @@ func (l *loader) glob(key string, patterns []string) []string {
 	slices.Sort(matched)
 	return slices.Compact(matched)
 }
+
+// cleanGlob accepts "./" and the backslashes of Windows.
+func cleanGlob(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 // match picks from sorted paths. A file's own name matches it even if it holds
 // a bracket.

@@ -7,10 +7,18 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Suggest words the remedy for an unknown name. It offers the nearest known
-// name, if one is near enough to be a slip of the hand, before the general
-// remedy.
+// Suggest words the remedy for an unknown name: the nearest known name, if there
+// is one, before the general remedy.
 func Suggest(name string, known iter.Seq[string], remedy string) string {
+	if near := Nearest(name, known); near != "" {
+		return "did you mean " + near + "? If not, " + remedy
+	}
+	return remedy
+}
+
+// Nearest returns the known name nearest to an unknown one, or "" if none is
+// near enough to be a slip of the hand.
+func Nearest(name string, known iter.Seq[string]) string {
 	name = strings.ToLower(name)
 	best, limit := "", min(max(2, len(name)/2), len(name)-1)
 	for candidate := range known {
@@ -22,8 +30,5 @@ func Suggest(name string, known iter.Seq[string], remedy string) string {
 			best, limit = candidate, d
 		}
 	}
-	if best == "" {
-		return remedy
-	}
-	return "did you mean " + best + "? If not, " + remedy
+	return best
 }

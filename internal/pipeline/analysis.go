@@ -75,6 +75,12 @@ func (a *Analysis) link(run *record.Run) {
 	a.Units = run.Units
 	a.Graph = trace.Build(a.Project, a.Campaign.Cases(), run)
 	a.Coverage = coverage.Measure(a.Graph, a.Design, run.Units)
+	tests := map[string]bool{}
+	for _, input := range a.Project.Inputs {
+		tests[input.Path] = input.Kind == project.TestInput
+	}
+	a.Coverage.AddCode(a.Graph, a.Measured.Structural, false, tests)
+	a.Coverage.AddCode(a.Graph, a.Project.Imported.Structural, true, tests)
 }
 
 // Notices gathers what the stages saw that an audit should report.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/ism"
@@ -43,21 +44,13 @@ func NewCasesDocument(a *Analysis) CasesDocument {
 
 // A TraceDocument is the JSON of "dossier trace" and of data/trace.json.
 type TraceDocument struct {
-	Schema       int                 `json:"schema"`
-	Requirements []TracedRequirement `json:"requirements"`
+	Schema       int               `json:"schema"`
+	Requirements []coverage.Traced `json:"requirements"`
 	// Results has an entry for each imported test case.
 	Results []TracedResult `json:"results"`
 	// Functions are those of the source code, and Tests the cases of any origin.
 	Functions []*project.Function `json:"functions"`
 	Tests     []TracedTest        `json:"tests"`
-}
-
-// A TracedRequirement is a requirement with its links downwards.
-type TracedRequirement struct {
-	*project.Requirement
-	Children  []string `json:"children"`
-	Functions []string `json:"functions"`
-	Tests     []string `json:"tests"`
 }
 
 // A TracedResult is a test case of a JUnit file.
@@ -83,13 +76,14 @@ type TracedTest struct {
 
 // NewTraceDocument lists some or all of a graph's items.
 func NewTraceDocument(nodes []*trace.Node, functions []*project.Function, tests []*trace.Test) TraceDocument {
-	d := TraceDocument{Schema, []TracedRequirement{}, []TracedResult{}, append([]*project.Function{}, functions...), []TracedTest{}}
+	d := TraceDocument{Schema, []coverage.Traced{}, []TracedResult{}, append([]*project.Function{}, functions...), []TracedTest{}}
 	for _, n := range nodes {
-		d.Requirements = append(d.Requirements, TracedRequirement{
+		d.Requirements = append(d.Requirements, coverage.Traced{
 			Requirement: n.Requirement,
 			Children:    sortedNames(n.Down, func(child *trace.Node) string { return child.ID }),
 			Functions:   sortedNames(n.Functions, (*project.Function).Subject),
 			Tests:       sortedNames(n.Tests, func(t *trace.Test) string { return t.ID }),
+			Procedures:  sortedNames(n.Tests, func(t *trace.Test) string { return t.Procedure }),
 		})
 	}
 	for _, t := range tests {
@@ -98,7 +92,7 @@ func NewTraceDocument(nodes []*trace.Node, functions []*project.Function, tests 
 			d.Results = append(d.Results, TracedResult{r.Name, r.Suite, r.Outcome, t.Requirements, r.File, r.Line})
 		}
 	}
-	slices.SortStableFunc(d.Requirements, func(a, b TracedRequirement) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(d.Requirements, func(a, b coverage.Traced) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortStableFunc(d.Results, func(a, b TracedResult) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(d.Tests, func(a, b TracedTest) int { return cmp.Compare(a.ID, b.ID) })
 	return d
@@ -110,5 +104,5 @@ func sortedNames[T any](items []T, name func(T) string) []string {
 		names[i] = name(item)
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }

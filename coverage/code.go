@@ -1,0 +1,108 @@
+package coverage
+
+import (
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/trace"
+)
+
+// Code is the structural coverage that one tool measured, rolled up.
+type Code struct {
+	Tool     string                     `json:"tool"`
+	Criteria map[project.Measure]string `json:"criteria"`
+	Reports  []string                   `json:"reports"`
+	// Imported is false for the coverage of dossier's own run.
+	Imported bool            `json:"imported"`
+	Total    project.Tallies `json:"total"`
+	// Functions has the functions of the sources that the tool measured, and an
+	// entry "FILE:(file)" for the code of a file that lies in none of them.
+	Functions []CodePart `json:"functions"`
+	// Requirements adds up, for each requirement, the functions that implement it.
+	Requirements []CodePart `json:"requirements"`
+}
+
+// A CodePart is the coverage of a function or of a requirement's functions.
+type CodePart struct {
+	// Name is a function's subject or a requirement's ID.
+	Name string `json:"name"`
+	project.Tallies
+	// Gaps are listed for functions only.
+	Gaps []Gap `json:"gaps,omitempty"`
+	// Unmeasured counts the requirement's functions that the tool did not measure.
+	Unmeasured int `json:"unmeasured,omitempty"`
+
+	// Function is nil for a requirement, and for code outside functions.
+	Function *project.Function `json:"-"`
+}
+
+// A Gap is a line on which one measure falls short.
+type Gap struct {
+	File    string          `json:"file"`
+	Line    int             `json:"line"`
+	Measure project.Measure `json:"measure"`
+	project.Tally
+	Missing []string `json:"missing,omitempty"`
+}
+
+// AddCode rolls up what some tools measured. The files in tests are left out.
+func (r *Report) AddCode(g *trace.Graph, tools []*project.Structural, imported bool, tests map[string]bool) {
+	inFile := map[string][]*project.Function{}
+	for _, f := range g.Functions {
+		if !f.FileLevel {
+			inFile[f.File] = append(inFile[f.File], f)
+		}
+	}
+	for _, tool := range tools {
+		c := &Code{Tool: tool.Tool, Criteria: tool.Criteria, Reports: tool.Reports, Imported: imported, Functions: []CodePart{}, Requirements: []CodePart{}}
+		measured := map[*project.Function]project.Tallies{}
+		for _, file := range tool.Files {
+			if tests[file.Path] {
+				continue
+			}
+			c.Total.Add(file.Total().Tallies)
+			for _, f := range inFile[file.Path] {
+				if rollup, ok := tool.Function(f); ok {
+					measured[f], c.Functions = rollup.Tallies, append(c.Functions, codePart(f.Subject(), f, rollup))
+				}
+			}
+			if rest := outside(file, inFile[file.Path]); len(rest.Lines) > 0 {
+				c.Functions = append(c.Functions, codePart(file.Path+":"+project.FileLevelName, nil, rest.Total()))
+			}
+		}
+		for _, n := range g.Requirements {
+			part := CodePart{Name: n.ID}
+			for _, f := range n.Functions {
+				tallies, ok := measured[f]
+				if part.Add(tallies); !ok && !f.FileLevel {
+					part.Unmeasured++
+				}
+			}
+			if part.Statement.Total > 0 {
+				c.Requirements = append(c.Requirements, part)
+			}
+		}
+		r.Code = append(r.Code, c)
+	}
+}
+
+func codePart(name string, f *project.Function, rollup project.Rollup) CodePart {
+	part := CodePart{Name: name, Tallies: rollup.Tallies, Function: f}
+	for _, gap := range rollup.Gaps {
+		part.Gaps = append(part.Gaps, Gap{gap.File, gap.Line, gap.Measure, gap.Tally, gap.Missing})
+	}
+	return part
+}
+
+// outside keeps the lines that lie in none of the functions, which are in order.
+func outside(file *project.MeasuredFile, functions []*project.Function) *project.MeasuredFile {
+	rest := &project.MeasuredFile{Path: file.Path}
+	end := 0
+	for _, line := range file.Lines {
+		for len(functions) > 0 && functions[0].Line <= line.Line {
+			end, functions = max(end, functions[0].Line, functions[0].EndLine), functions[1:]
+		}
+		if line.Line > end {
+			rest.Lines = append(rest.Lines, line)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,26 @@
+package project
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Wording reduces a text to its words, so that re-wrapping it changes nothing.
+func Wording(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Digest identifies a wording. Users' waivers and confirmations hold it, so it
+// must stay as it is.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(Wording(text)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Body returns the function's text, from the lines of its file. That of a
+// file-level entry is the whole file.
+func (f *Function) Body(lines []string) string {
+	if !f.FileLevel {
+		lines = lines[min(max(f.Line-1, 0), len(lines)):min(max(f.Line, f.EndLine), len(lines))]
+	}
+	return strings.Join(lines, "\n")
+}

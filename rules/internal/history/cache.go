@@ -1,0 +1,76 @@
+package history
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/dossier/dossier/internal/project"
+)
+
+const (
+	// cacheFormat changes whenever a survey would come out differently.
+	cacheFormat = 1
+	// cachedCommits is how many surveys are kept.
+	cachedCommits = 8
+)
+
+// A cache holds the surveys of the commits that were audited last. It only saves
+// time, so a failure to read or write it is no error.
+type cache struct {
+	// file is empty where nothing is to be written.
+	file    string
+	order   []string
+	surveys map[string]*survey
+}
+
+type cacheFile struct {
+	Order   []string
+	Surveys map[string]*survey
+}
+
+func (q Query) cachePath() string {
+	settings, _ := q.Project.Tree.Read(project.SettingsFile)
+	key := sha256.Sum256(fmt.Append(nil, cacheFormat, q.Repo.Prefix(), settings))
+	return filepath.Join(q.Repo.GitDir(), "dossier", fmt.Sprintf("history-%x", key[:8]))
+}
+
+func openCache(q Query) *cache {
+	c := &cache{surveys: map[string]*survey{}}
+	// What a shallow clone knows of a commit changes when it is deepened.
+	if !q.Cache || q.Repo.Shallow() {
+		return c
+	}
+	c.file = q.cachePath()
+	var stored cacheFile
+	if data, err := os.ReadFile(c.file); err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) == nil && stored.Surveys != nil {
+		c.order, c.surveys = stored.Order, stored.Surveys
+	}
+	return c
+}
+
+func (c *cache) save(commit string, s *survey) {
+	if c.file == "" {
+		return
+	}
+	c.surveys[commit], c.order = s, append(c.order, commit)
+	for len(c.order) > cachedCommits {
+		delete(c.surveys, c.order[0])
+		c.order = c.order[1:]
+	}
+	if os.MkdirAll(filepath.Dir(c.file), 0o777) != nil {
+		return
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(c.file), "new-")
+	if err != nil {
+		return
+	}
+	defer os.Remove(temporary.Name())
+	err = gob.NewEncoder(temporary).Encode(cacheFile{Order: c.order, Surveys: c.surveys})
+	if temporary.Close() == nil && err == nil {
+		_ = os.Rename(temporary.Name(), c.file)
+	}
+}

@@ -1,0 +1,189 @@
+// Package rules audits a project: it finds the gaps and defects in its trace and
+// coverage, applies its waivers, and sorts the outcome by DO-178C objective.
+//
+// Call Audit. It runs nothing. The JSON form of a Report is stored in packages,
+// so keys are added and never changed.
+package rules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/trace"
+)
+
+// An Input is what the earlier stages know of a project.
+type Input struct {
+	Project  *project.Project
+	Design   *ism.Design
+	Graph    *trace.Graph
+	Coverage *coverage.Report
+	Notices  []project.Notice
+
+	// Commit is the project's commit or, for a work tree, HEAD. Without one,
+	// suspect links cannot be looked for.
+	Repo   *gitrepo.Repo
+	Commit *gitrepo.Commit
+	// Uncommitted lists the files of a work tree that differ from Commit.
+	Uncommitted []string
+	// Cache lets the audit keep what it learns of history in the git directory.
+	// Evidence does without, so that it rests on the commits alone.
+	Cache    bool
+	Progress func(done, total int)
+}
+
+// A Report is the outcome of an audit.
+type Report struct {
+	// Findings are those that no waiver covers: errors first, then by rule, file
+	// and line.
+	Findings []Finding `json:"findings"`
+	// Waivers lists every waiver, in force or not, with what it covers.
+	Waivers    []*Waiver   `json:"waivers"`
+	Objectives []Objective `json:"objectives"`
+	// Notes say what could not be checked, and which rules are off.
+	Notes []string `json:"notes"`
+}
+
+// A Finding is one gap or defect.
+type Finding struct {
+	Rule     project.Rule     `json:"rule"`
+	Severity project.Severity `json:"severity"`
+	// Subject is an ID, or "file:function". Related tells apart the findings of
+	// one rule on one subject: it is the other end of a link, or a measure.
+	Subject string `json:"subject"`
+	Related string `json:"related,omitempty"`
+	diag.Position
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+	// Objective is the DO-178C objective on which it bears, if any.
+	Objective string `json:"objective,omitempty"`
+}
+
+// Count returns the number of findings of a severity.
+func (r *Report) Count(severity project.Severity) (n int) {
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Since returns the findings that an earlier report does not have. One that was
+// a warning and is now an error is new.
+func (r *Report) Since(earlier *Report) []Finding {
+	key := func(f Finding) Finding {
+		return Finding{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related}
+	}
+	known := make(map[Finding]int, len(earlier.Findings))
+	for _, f := range earlier.Findings {
+		known[key(f)]++
+	}
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool {
+		known[key(f)]--
+		return known[key(f)] >= 0
+	})
+}
+
+// An auditor collects the findings of one audit.
+type auditor struct {
+	Input
+	objectives []objective
+	report     *Report
+	// rule is the entry of the catalogue whose check is running.
+	rule     *rule
+	subjects *subjects
+	// confirmed holds the links that were reviewed, and against which wording.
+	confirmed map[confirmation]bool
+	ctx       context.Context
+	err       error
+}
+
+// CheckInput reports what is wrong with the project's waivers, confirmations and
+// table [audit]. Audit does too; this is for a caller with long work before it.
+func CheckInput(p *project.Project) error {
+	_, err := newAuditor(Input{Project: p})
+	return err
+}
+
+func newAuditor(in Input) (*auditor, error) {
+	a := &auditor{Input: in, report: &Report{Findings: []Finding{}, Notes: []string{}}, subjects: newSubjects(in)}
+	var problems diag.List
+	settings := in.Project.Settings
+	a.objectives = objectivesOf(settings, &problems)
+	a.report.Waivers = readWaivers(in.Project.Tree, &problems)
+	a.confirmed = readConfirmations(in.Project.Tree, &problems)
+	for _, name := range slices.Sorted(maps.Keys(settings.Audit.Severity)) {
+		checkRuleName(name, settings.At("audit.severity."+string(name)), &problems)
+		if settings.Audit.Severity[name] == project.Off {
+			a.notef("The rule %s is turned off in %s.", name, project.SettingsFile)
+		}
+	}
+	return a, problems.Err()
+}
+
+// Audit applies every rule.
+func Audit(ctx context.Context, in Input) (*Report, error) {
+	a, err := newAuditor(in)
+	if err != nil {
+		return nil, err
+	}
+	a.ctx = ctx
+	for i := range catalogue {
+		if a.rule = &catalogue[i]; a.rule.check != nil && in.Project.Settings.Audit.Severity[a.rule.name] != project.Off {
+			a.rule.check(a)
+		}
+	}
+	for _, n := range in.Notices {
+		a.rule = ruleNamed(n.Rule)
+		a.raise(Finding{Subject: cmp.Or(n.Subject, n.File), Position: n.Position, Message: n.Message, Remedy: n.Remedy})
+	}
+	a.sort()
+	a.applyWaivers()
+	a.sort()
+	a.report.Objectives = a.judgeObjectives()
+	return a.report, cmp.Or(a.err, ctx.Err())
+}
+
+// raise completes a finding of the current rule. One that bears on an objective
+// which the software level does not demand is at most a warning.
+func (a *auditor) raise(f Finding) {
+	f.Rule, f.Remedy = a.rule.name, cmp.Or(f.Remedy, a.rule.remedy)
+	f.Severity = cmp.Or(f.Severity, a.rule.severity)
+	if f.Objective != "" && !a.demands(f.Objective) && !a.rule.always {
+		f.Severity = project.Warning
+	}
+	if f.Severity = cmp.Or(a.Project.Settings.Audit.Severity[f.Rule], f.Severity); f.Severity != project.Off {
+		a.report.Findings = append(a.report.Findings, f)
+	}
+}
+
+// raiseOn raises a finding about a requirement. The message follows its ID.
+func (a *auditor) raiseOn(n *trace.Node, objective, format string, args ...any) {
+	a.raise(Finding{Subject: n.ID, Position: n.Position, Objective: objective, Message: n.ID + " " + fmt.Sprintf(format, args...)})
+}
+
+func (a *auditor) notef(format string, args ...any) {
+	a.report.Notes = append(a.report.Notes, fmt.Sprintf(format, args...))
+}
+
+func (a *auditor) sort() {
+	rank := map[project.Rule]int{}
+	for i, r := range catalogue {
+		rank[r.name] = i - len(catalogue)
+	}
+	slices.SortStableFunc(a.report.Findings, func(f, g Finding) int {
+		if f.Severity != g.Severity || f.Rule != g.Rule {
+			return cmp.Or(cmp.Compare(f.Severity, g.Severity), rank[f.Rule]-rank[g.Rule], cmp.Compare(f.Rule, g.Rule))
+		}
+		return cmp.Or(f.Compare(g.Position), cmp.Compare(f.Subject, g.Subject), cmp.Compare(f.Related, g.Related))
+	})
+}

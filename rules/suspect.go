@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+	"github.com/dossier/dossier/rules/internal/history"
+)
+
+var confirmations = ledger{ConfirmationsFile, "confirmed", "Links that were reviewed against the wording of the parent that the digest names."}
+
+// A confirmation says that a link was reviewed against one wording of its parent.
+type confirmation struct {
+	Child  string `toml:"child"`
+	Parent string `toml:"parent"`
+	Digest string `toml:"digest"`
+}
+
+func readConfirmations(tree source.Tree, problems *diag.List) map[confirmation]bool {
+	var file struct {
+		Version   int            `toml:"version"`
+		Confirmed []confirmation `toml:"confirmed"`
+	}
+	lines := confirmations.read(tree, &file, &file.Version, problems)
+	confirmed := map[confirmation]bool{}
+	for i, c := range file.Confirmed {
+		if confirmed[c] = true; c.Child == "" || c.Parent == "" || c.Digest == "" {
+			problems.Add(confirmations.position(lines, i), "the entry lacks its child, parent or digest", `remove it, and run "dossier confirm"`)
+		}
+	}
+	return confirmed
+}
+
+func (a *auditor) suspectLinks() {
+	if a.Commit == nil {
+		a.notef("Suspect links were not looked for: the project has no commit.")
+		return
+	}
+	found, err := history.Stale(a.ctx, history.Query{
+		Project: a.Project, Graph: a.Graph, Repo: a.Repo, Commit: *a.Commit, Uncommitted: a.Uncommitted, Cache: a.Cache, Progress: a.Progress,
+	})
+	if err != nil {
+		a.err = fmt.Errorf("cannot look for suspect links: %w", err)
+		return
+	}
+	a.report.Notes = append(a.report.Notes, found.Notes...)
+	for _, link := range found.Links {
+		if a.confirmed[confirmation{link.Child, link.Parent.ID, project.Digest(link.Parent.Text)}] {
+			continue
+		}
+		f := Finding{Subject: link.Child, Related: link.Parent.ID, Position: link.Position}
+		f.Message = fmt.Sprintf("%s was reworded after %s was last changed, in %.12s", link.Parent.ID, link.Child, link.Commit)
+		switch link.Kind {
+		case history.Requirement:
+			f.Objective = upwards(a.Graph.Requirement(link.Child).Level)
+		case history.Function:
+			f.Objective = "A-5.5"
+		default:
+			f.Objective = testCoverage(link.Parent.Level)
+		}
+		a.raise(f)
+	}
+}
+
+// Confirm returns the text of the confirmations' file with an entry for each of
+// the findings, which are of the rule SuspectLink.
+func Confirm(in Input, findings []Finding) (string, error) {
+	text, err := confirmations.text(in.Project.Tree)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	b.WriteString(strings.TrimRight(text, "\n") + "\n")
+	for _, f := range findings {
+		entry, err := confirmations.entry(confirmation{f.Subject, f.Related, project.Digest(in.Graph.Requirement(f.Related).Text)})
+		if err != nil {
+			return "", err
+		}
+		b.WriteString(entry)
+	}
+	return b.String(), nil
+}

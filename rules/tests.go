@@ -1,0 +1,234 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/internal/spec"
+	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/trace"
+)
+
+// testCoverage is the objective for the test coverage of a level.
+func testCoverage(level project.Level) string {
+	if level == project.Low {
+		return "A-7.4"
+	}
+	return "A-7.3"
+}
+
+// compliance is the objective that the executable complies, or is robust, with
+// the requirements of a level.
+func compliance(level project.Level, robust bool) string {
+	ids := [2]string{"A-6.1", "A-6.2"}
+	if level == project.Low {
+		ids = [2]string{"A-6.3", "A-6.4"}
+	}
+	if robust {
+		return ids[1]
+	}
+	return ids[0]
+}
+
+func (a *auditor) untested() {
+	for i, n := range a.Graph.Requirements {
+		if c := a.Coverage.Requirements[i]; c.Counted && n.Level != project.System && c.Status == coverage.Untested {
+			a.raiseOn(n, testCoverage(n.Level), "is to be verified by test, and %s", c.Reason)
+		}
+	}
+}
+
+// testSubject names a test by its function, where it has one.
+func testSubject(t *trace.Test) (string, diag.Position) {
+	if len(t.Functions) > 0 {
+		return t.Functions[0].Subject(), t.Functions[0].Position
+	}
+	return t.ID, t.Position
+}
+
+func (a *auditor) untracedTests() {
+	reported := map[string]bool{}
+	for _, t := range a.Graph.Tests {
+		// Which monitors a testlet's case triggers is not known before it runs.
+		if len(t.Requirements) > 0 || t.Kind == record.Testlet && t.Record == nil {
+			continue
+		}
+		if subject, at := testSubject(t); !reported[subject] {
+			reported[subject] = true
+			a.raise(Finding{Subject: subject, Position: at, Objective: "A-7.1", Message: t.ID + " verifies no requirement"})
+		}
+	}
+}
+
+func withVerdict(tests []*trace.Test, verdicts ...record.Verdict) (found []*trace.Test) {
+	for _, t := range tests {
+		if slices.Contains(verdicts, t.Verdict) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+func firstOf(tests []*trace.Test, all int) string {
+	t := tests[0]
+	reason, _, _ := strings.Cut(strings.TrimSpace(t.Reason), "\n")
+	if all == 1 {
+		return fmt.Sprintf("its case %s: %s: %s", t.ID, t.Verdict, reason)
+	}
+	return fmt.Sprintf("%d of its %d cases, first %s: %s: %s", len(tests), all, t.ID, t.Verdict, reason)
+}
+
+func (a *auditor) failedTests() {
+	for _, n := range a.Graph.Requirements {
+		if failed := withVerdict(n.Tests, record.Failed, record.Error); failed != nil {
+			a.raiseOn(n, compliance(n.Level, failed[0].Robustness), "fails in %s", firstOf(failed, len(n.Tests)))
+		}
+	}
+	for _, t := range withVerdict(a.Graph.Tests, record.Failed, record.Error) {
+		if !slices.ContainsFunc(t.Requirements, func(id string) bool { return a.Graph.Requirement(id) != nil }) {
+			subject, at := testSubject(t)
+			a.raise(Finding{Subject: subject, Position: at, Objective: "A-7.2", Message: fmt.Sprintf("%s, which verifies no requirement: %s: %s", t.ID, t.Verdict, t.Reason)})
+		}
+	}
+}
+
+// notRun makes a missing result an error only where results of its origin were
+// given. An audit before any run, as on a merge request, warns.
+func (a *auditor) notRun() {
+	ran := slices.ContainsFunc(a.Graph.Tests, func(t *trace.Test) bool { return t.Record != nil })
+	imported := len(a.Project.Imported.Results) > 0
+	due := func(t *trace.Test) bool {
+		if t.Kind == trace.TestFunction || t.Kind == trace.Imported {
+			return imported
+		}
+		return ran
+	}
+	for i, n := range a.Graph.Requirements {
+		f := Finding{Subject: n.ID, Position: n.Position, Objective: testCoverage(n.Level)}
+		if open := withVerdict(n.Tests, record.Blocked, record.Unknown, trace.NotRun); open != nil {
+			f.Message = n.ID + " has no result in " + firstOf(open, len(n.Tests))
+			if !slices.ContainsFunc(open, due) {
+				f.Severity = project.Warning
+			}
+		} else if c := a.Coverage.Requirements[i]; c.Status == coverage.Blocked {
+			f.Message = n.ID + " has no result that counts: " + c.Reason
+		} else {
+			continue
+		}
+		a.raise(f)
+	}
+}
+
+// noRobustnessCase looks at services, not requirements: the one on a normal call
+// has no abnormal side, and of an imported test nothing tells.
+func (a *auditor) noRobustnessCase() {
+	for _, m := range a.Design.Models {
+		hasRange := func(p *ism.Parameter) bool { return p.Variable.IsInput() && p.Kind != spec.Boolean }
+		if m.Service == nil || len(m.Behaviours) == 0 || !slices.ContainsFunc(m.Parameters, hasRange) {
+			continue
+		}
+		if !slices.ContainsFunc(m.Requirements, func(id string) bool { return a.Coverage.Requirement(id).Robustness.Total > 0 }) {
+			n := a.Graph.Requirement(m.Service.Requirement)
+			a.raiseOn(n, compliance(n.Level, true), "defines %s, which has no robustness case", m.Name)
+		}
+	}
+	for i, n := range a.Graph.Requirements {
+		if c := a.Coverage.Requirements[i]; n.Robustness && c.Counted && c.Robustness.Total == 0 {
+			a.raiseOn(n, compliance(n.Level, true), "is a robustness requirement with no case")
+		}
+	}
+}
+
+// uncoveredConditions leaves a requirement that has not run to the rule not-run,
+// unless no run could help. Only level A makes a gap an error.
+func (a *auditor) uncoveredConditions() {
+	for _, c := range a.Coverage.Conditions {
+		n, r := a.Graph.Requirement(c.Requirement), a.Coverage.Requirement(c.Requirement)
+		if c.Shown() || n.Verification != project.ByTest || !c.Impossible && r.Step.Rank() < coverage.Executed.Rank() {
+			continue
+		}
+		f := Finding{Subject: c.ID, Position: n.Position, Objective: testCoverage(n.Level), Message: fmt.Sprintf("%s (%s): %s", c.ID, c.Text, c.Reason)}
+		if n.Behaviour != nil {
+			for _, written := range n.Behaviour.Numbered() {
+				if written.ID == c.ID {
+					f.Position = written.Position
+				}
+			}
+		}
+		if c.Impossible || a.Project.Settings.Project.SoftwareLevel != "A" {
+			f.Severity = project.Warning
+		}
+		a.raise(f)
+	}
+}
+
+var structuralObjectives = map[project.Measure]string{
+	project.StatementCoverage: "A-7.7", project.DecisionCoverage: "A-7.6", project.MCDCCoverage: "A-7.5",
+}
+
+// uncoveredCode reports a function that falls short in a measure, unless another
+// tool or run covers it in full. It reports statements at every level, and the
+// other measures where the level demands them.
+func (a *auditor) uncoveredCode() {
+	type key struct {
+		name    string
+		line    int
+		measure project.Measure
+	}
+	var order []key
+	gaps, complete, measured := map[key]Finding{}, map[key]bool{}, map[*project.Function]bool{}
+	for _, tool := range a.Coverage.Code {
+		for _, part := range tool.Functions {
+			measured[part.Function] = true
+			for _, m := range project.Measures {
+				k, tally := key{name: part.Name, measure: m}, part.Of(m)
+				if part.Function != nil {
+					k.line = part.Function.Line
+				}
+				if tally.Total > 0 && tally.Covered == tally.Total {
+					complete[k] = true
+				} else if _, known := gaps[k]; !known && tally.Total > 0 && (m == project.StatementCoverage || a.demands(structuralObjectives[m])) {
+					gaps[k], order = codeGap(tool, part, m), append(order, k)
+				}
+			}
+		}
+	}
+	for _, k := range order {
+		if !complete[k] {
+			a.raise(gaps[k])
+		}
+	}
+	for _, f := range a.Graph.Functions {
+		if len(a.Coverage.Code) > 0 && !measured[f] && !f.FileLevel {
+			a.raise(Finding{Subject: f.Subject(), Related: string(project.StatementCoverage), Position: f.Position, Objective: "A-7.7",
+				Message: f.Name + " is in no coverage report"})
+		}
+	}
+}
+
+func codeGap(tool *coverage.Code, part coverage.CodePart, m project.Measure) Finding {
+	f := Finding{Subject: part.Name, Related: string(m), Objective: structuralObjectives[m]}
+	var lines []string
+	for _, gap := range part.Gaps {
+		if gap.Measure == m {
+			if lines = append(lines, strconv.Itoa(gap.Line)); len(lines) == 1 {
+				f.Position = diag.Position{File: gap.File, Line: gap.Line}
+			}
+		}
+	}
+	name, where := "the code outside functions", "line"
+	if part.Function != nil {
+		name = part.Function.Name
+	}
+	if len(lines) > 1 {
+		where = "lines"
+	}
+	f.Message = fmt.Sprintf("%s has %s coverage of %d in %d by %s; see %s %s", name, m, part.Of(m).Covered, part.Of(m).Total, tool.Tool, where, listSome(lines))
+	return f
+}

@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+var waivers = ledger{WaiversFile, "waiver", "Findings that the project accepts, each for a reason. A waiver lapses when its subject changes."}
+
+// A Resolution says why code is not covered.
+type Resolution string
+
+// Resolutions lists the four that DO-178C knows.
+var Resolutions = []Resolution{"missing test", "missing requirement", "dead code", "deactivated code"}
+
+// A WaiverState says whether a waiver has any effect.
+type WaiverState string
+
+// The states of a waiver.
+const (
+	InForce WaiverState = "in force"
+	Lapsed  WaiverState = "lapsed"
+	Unused  WaiverState = "unused"
+)
+
+// A Waiver accepts the findings of one rule on one subject. It changes no
+// coverage: what is waived is not verified.
+type Waiver struct {
+	Rule          project.Rule `json:"rule" toml:"rule"`
+	Subject       string       `json:"subject" toml:"subject"`
+	Reason        string       `json:"reason" toml:"reason"`
+	Resolution    Resolution   `json:"resolution,omitempty" toml:"resolution,omitempty"`
+	ProblemReport string       `json:"problem_report,omitempty" toml:"problem_report,omitempty"`
+	// Digest identifies the subject as it was when the waiver was granted.
+	Digest string `json:"digest" toml:"digest"`
+
+	diag.Position `toml:"-"`
+	State         WaiverState `json:"state" toml:"-"`
+	Findings      []Finding   `json:"findings" toml:"-"`
+}
+
+type waiverKey struct {
+	rule    project.Rule
+	subject string
+}
+
+func readWaivers(tree source.Tree, problems *diag.List) []*Waiver {
+	var file struct {
+		Version int       `toml:"version"`
+		Waiver  []*Waiver `toml:"waiver"`
+	}
+	lines := waivers.read(tree, &file, &file.Version, problems)
+	seen := map[waiverKey]int{}
+	for i, w := range file.Waiver {
+		w.Position, w.Findings = waivers.position(lines, i), []Finding{}
+		w.check(problems)
+		if line, twice := seen[waiverKey{w.Rule, w.Subject}]; twice {
+			problems.Add(w.Position, fmt.Sprintf("%s on %s is already waived in line %d", w.Rule, w.Subject, line), "remove one of the two")
+		}
+		seen[waiverKey{w.Rule, w.Subject}] = w.Line
+	}
+	return append([]*Waiver{}, file.Waiver...)
+}
+
+func (w *Waiver) check(problems *diag.List) {
+	checkRuleName(w.Rule, w.Position, problems)
+	w.Resolution = Resolution(strings.ReplaceAll(strings.ToLower(string(w.Resolution)), "-", " "))
+	if w.Resolution == "extraneous code" || w.Resolution == "dead or extraneous code" {
+		w.Resolution = "dead code"
+	}
+	switch {
+	case w.Subject == "":
+		problems.Add(w.Position, "the waiver has no subject", "give the ID or the file:function of the finding")
+	case strings.TrimSpace(w.Reason) == "":
+		problems.Add(w.Position, "the waiver has no reason", "say why the finding is acceptable")
+	case w.Rule == lapsedWaiver || w.Rule == unusedWaiver:
+		problems.Add(w.Position, "a finding about a waiver cannot be waived", "renew or remove that waiver")
+	case w.Rule == uncoveredCode && !slices.Contains(Resolutions, w.Resolution):
+		problems.Add(w.Position, "a waiver of uncovered code needs a resolution", fmt.Sprintf("give one of %q", Resolutions))
+	case w.Rule != uncoveredCode && w.Resolution != "":
+		problems.Add(w.Position, "only uncovered code has a resolution", "leave it out")
+	}
+}
+
+func (a *auditor) applyWaivers() {
+	inForce := map[waiverKey]*Waiver{}
+	raised := map[waiverKey]bool{}
+	for _, f := range a.report.Findings {
+		if len(a.report.Waivers) > 0 {
+			raised[waiverKey{f.Rule, f.Subject}] = true
+		}
+	}
+	var own []Finding
+	for _, w := range a.report.Waivers {
+		key, digest := waiverKey{w.Rule, w.Subject}, a.subjects.digest(w.Subject)
+		f := Finding{Subject: w.Subject, Related: string(w.Rule), Position: w.Position}
+		switch {
+		case !raised[key]:
+			w.State, f.Rule, f.Message = Unused, unusedWaiver, fmt.Sprintf("there is no finding %s on %s", w.Rule, w.Subject)
+			if w.Rule == uncoveredCode && len(a.Coverage.Code) == 0 {
+				continue // nothing was measured, so nothing is known of it
+			}
+		case w.Digest == "":
+			w.State, f.Rule, f.Message = Lapsed, lapsedWaiver, fmt.Sprintf("the waiver of %s does not say for which text of %s it holds", w.Rule, w.Subject)
+			f.Remedy = fmt.Sprintf("add digest = %q", digest)
+		case w.Digest != digest:
+			w.State, f.Rule, f.Message = Lapsed, lapsedWaiver, fmt.Sprintf("%s has changed since its %s was waived", w.Subject, w.Rule)
+		default:
+			w.State, inForce[key] = InForce, w
+			continue
+		}
+		own = append(own, f)
+	}
+	a.report.Findings = slices.DeleteFunc(a.report.Findings, func(f Finding) bool {
+		w := inForce[waiverKey{f.Rule, f.Subject}]
+		if w != nil {
+			w.Findings = append(w.Findings, f)
+		}
+		return w != nil
+	})
+	for _, f := range own {
+		a.rule = ruleNamed(f.Rule)
+		a.raise(f)
+	}
+}
+
+// Waive returns the text of the waivers' file with a waiver of a finding in the
+// report. One that is there for the same finding is renewed in its place, and
+// keeps what the new one leaves empty.
+func Waive(in Input, report *Report, w Waiver) (string, error) {
+	text, err := waivers.text(in.Project.Tree)
+	if err != nil {
+		return "", err
+	}
+	var subjects []string
+	for _, f := range report.Findings {
+		if f.Rule == w.Rule {
+			subjects = append(subjects, f.Subject)
+		}
+	}
+	lines := strings.SplitAfter(strings.TrimRight(text, "\n")+"\n", "\n")
+	from, to := len(lines), len(lines)
+	for _, old := range report.Waivers {
+		if old.Rule != w.Rule || old.Subject != w.Subject {
+			continue
+		}
+		w.Reason, w.Resolution, w.ProblemReport = cmp.Or(w.Reason, old.Reason), cmp.Or(w.Resolution, old.Resolution), cmp.Or(w.ProblemReport, old.ProblemReport)
+		if old.State == InForce {
+			subjects = append(subjects, old.Subject)
+		}
+		from, to = old.Line-1, entryEnd(lines, old, report.Waivers)
+	}
+	var problems diag.List
+	if w.check(&problems); len(problems) == 0 && !slices.Contains(subjects, w.Subject) {
+		problems.Add(diag.Position{}, fmt.Sprintf("there is no finding %s on %s", w.Rule, w.Subject),
+			diag.Suggest(w.Subject, slices.Values(subjects), `take rule and subject from "dossier audit --format json"`))
+	}
+	if len(problems) > 0 {
+		return "", problems[0]
+	}
+	w.Digest = newSubjects(in).digest(w.Subject)
+	entry, err := waivers.entry(w)
+	if from < len(lines) {
+		entry = entry[1:]
+	}
+	return strings.Join(slices.Replace(lines, from, to, entry), ""), err
+}
+
+// entryEnd finds the line after a waiver's last key, so that the comments before
+// the next one stay.
+func entryEnd(lines []string, w *Waiver, all []*Waiver) int {
+	end := len(lines)
+	if i := slices.Index(all, w); i+1 < len(all) {
+		end = all[i+1].Line - 1
+	}
+	for end > w.Line && (strings.TrimSpace(lines[end-1]) == "" || strings.HasPrefix(strings.TrimSpace(lines[end-1]), "#")) {
+		end--
+	}
+	return end
+}
