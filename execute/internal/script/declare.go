@@ -22,7 +22,8 @@ func (l *loader) declaration(name string, declare declarer) *starlark.Builtin {
 		if stateOf(thread) != nil {
 			return nil, fmt.Errorf("%s() is a declaration, and cannot be called while a case runs", name)
 		}
-		at := position(thread.CallFrame(1).Pos)
+		// A function that declares for its callers would give them all one place.
+		at := position(thread.CallFrame(thread.CallStackDepth() - 1).Pos)
 		err := declare(at, args, kwargs)
 		if problem, ok := errors.AsType[diag.Problem](err); ok {
 			l.problems.Add(at, problem.Message, problem.Remedy)
