@@ -22,7 +22,7 @@ import (
 	"github.com/dossier/dossier/ism"
 )
 
-func plan(t testing.TB, dir string, imported ...*project.Result) *execute.Campaign {
+func load(t testing.TB, dir string) *project.Project {
 	t.Helper()
 	tree, err := gitrepo.Folder(dir)
 	if err != nil {
@@ -32,7 +32,11 @@ func plan(t testing.TB, dir string, imported ...*project.Result) *execute.Campai
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.Imported.Results = append(p.Imported.Results, imported...)
+	return p
+}
+
+func plan(t testing.TB, p *project.Project) *execute.Campaign {
+	t.Helper()
 	procedures, err := execute.Load(p)
 	if err != nil {
 		t.Fatal(err)
@@ -190,7 +194,9 @@ func (s system) campaign(t *testing.T, address string, order []int) *execute.Cam
 			imported = append(imported, &project.Result{Name: "junit", Outcome: outcome, Requirements: []string{fmt.Sprint("R", i)}})
 		}
 	}
-	return plan(t, folder(t, map[string]string{"dossier.toml": settings, "r.md": requirements, "t.star": script}), imported...)
+	p := load(t, folder(t, map[string]string{"dossier.toml": settings, "r.md": requirements, "t.star": script}))
+	p.Imported.Results = imported
+	return plan(t, p)
 }
 
 func TestVerdictsFollowDefinition5(t *testing.T) {
@@ -283,13 +289,13 @@ func asJSON(t *testing.T, run *record.Run) string {
 
 func TestRigGetsOneConnectionAndOneRequestAtATime(t *testing.T) {
 	p := startPuppet(t)
-	campaign := plan(t, folder(t, map[string]string{
+	campaign := plan(t, load(t, folder(t, map[string]string{
 		"dossier.toml": "[project]\nname = 'P'\nsoftware_level = 'A'\n[[documents]]\nlevel = 'high'\npaths = ['r.md']\ntemplates = true\n" +
 			"[targets.rig]\naddress = '" + p.address + "'\n",
 		"r.md": "# T1\nThe N type shall be an integer within [0, 9] range.\n# T2\nThe B type shall be a boolean.\n" +
 			"# S1\nThe S service shall have the following parameters:\n- in X of type N\n- out OK of type B\n" +
 			"# R1\nWhen the S service is called, the OS shall perform the following actions:\n1. Set OK to true\n",
-	}))
+	})))
 	run, err := campaign.Run(t.Context(), execute.Options{})
 	if err != nil {
 		t.Fatal(err)

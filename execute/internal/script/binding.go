@@ -165,7 +165,7 @@ func (l *Library) Perform(t *language.Trial, b *Binding, value ...target.Datum) 
 	if returned == starlark.False && len(value) == 0 {
 		checks = append(checks, s.returned("its result", false))
 	}
-	if i := slices.IndexFunc(checks, func(c record.Check) bool { return c.Verdict == record.Failed }); i >= 0 && t.Session.Err() == nil {
+	if i := slices.IndexFunc(checks, isFailed); i >= 0 && t.Session.Err() == nil {
 		return result, fmt.Errorf("%s: %s failed: %s: expected %s, got %s", b.Position, heading, checks[i].Subject, checks[i].Expected, checks[i].Actual)
 	}
 	if err != nil || len(value) == 0 {

@@ -92,13 +92,16 @@ func (l *loader) test(at diag.Position, args starlark.Tuple, kwargs []starlark.T
 	library := l.Library
 	l.Cases = append(l.Cases, language.Case{Case: c, Run: func(t *language.Trial) error {
 		result, err := library.Call(t, run, library.SUT(t))
-		if result == starlark.False {
-			t.Check(library.state(t).returned("the result of "+run.Name(), false))
+		// False from a check that has just failed is not a second failure.
+		if result == starlark.False && !slices.ContainsFunc(t.Record.Checks, isFailed) {
+			t.Check(library.state(t).returned("the result of "+c.ID, false))
 		}
 		return err
 	}})
 	return l.keep(run, "sut")
 }
+
+func isFailed(c record.Check) bool { return c.Verdict == record.Failed }
 
 // An operation is a service that a script defines by other services.
 type operation struct {

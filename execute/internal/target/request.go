@@ -122,7 +122,7 @@ func (s *Session) payload(what string, request []byte, key string) (Values, erro
 		return nil, nil
 	}
 	if d := reply[key]; d.Fields == nil && !d.Null() {
-		return nil, s.Break("replied to %s with an %q that is not an object", what, key)
+		return nil, s.Break("replied to %s with %q that is not an object", what, key)
 	}
 	return reply[key].Fields, nil
 }
