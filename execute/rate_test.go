@@ -1,3 +1,5 @@
+//go:build unix
+
 package execute_test
 
 import (
@@ -7,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -30,44 +33,59 @@ func BenchmarkRequestRate(b *testing.B) {
 	}
 	p := load(b, dir)
 	campaign := plan(b, p)
-	timed := func(t project.Target, jobs int) time.Duration {
+	runOn := func(t project.Target, jobs int) {
 		p.Settings.Targets = map[string]project.Target{"host": t}
-		start := time.Now()
 		run, err := campaign.Run(b.Context(), execute.Options{Dir: dir, Jobs: jobs})
 		if err != nil || run.Units[len(run.Units)-1].Verdict != record.Passed {
 			b.Fatal("the example does not pass: ", err)
 		}
-		return time.Since(start)
 	}
-	timed(project.Target{Build: p.Settings.Targets["host"].Build, Command: []string{"sh", "-c", "tee requests | ./sut"}}, 1)
+	runOn(project.Target{Build: p.Settings.Targets["host"].Build, Command: []string{"sh", "-c", "tee requests | ./sut"}}, 1)
 	captured, err := os.ReadFile(filepath.Join(dir, "requests"))
 	if err != nil {
 		b.Fatal(err)
 	}
-	requests := bytes.Split(bytes.TrimSpace(captured), []byte("\n"))
-
-	var bare, one, two time.Duration
-	for b.Loop() {
-		bare += lockStep(b, dir, requests)
-		one += timed(project.Target{Command: []string{"./sut"}}, 1)
-		two += timed(project.Target{Command: []string{"./sut"}}, 2)
-	}
-	b.ReportMetric(float64(len(requests)), "requests")
-	b.ReportMetric(float64(len(requests)*b.N)/bare.Seconds(), "bare-requests/s")
-	b.ReportMetric(bare.Seconds()/one.Seconds(), "of-bare/1-job")
-	b.ReportMetric(bare.Seconds()/two.Seconds(), "of-bare/2-jobs")
-}
-
-func lockStep(b *testing.B, dir string, lines [][]byte) time.Duration {
-	requests := make([]map[string]any, len(lines))
-	for i, line := range lines {
-		decoder := json.NewDecoder(bytes.NewReader(line))
-		decoder.UseNumber()
-		if err := decoder.Decode(&requests[i]); err != nil {
+	var requests []map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(captured))
+	for decoder.UseNumber(); decoder.More(); {
+		requests = append(requests, nil)
+		if err := decoder.Decode(&requests[len(requests)-1]); err != nil {
 			b.Fatal(err)
 		}
 	}
-	start := time.Now()
+
+	var bare, one, two cost
+	for b.Loop() {
+		bare.add(func() { lockStep(b, dir, requests) })
+		one.add(func() { runOn(project.Target{Command: []string{"./sut"}}, 1) })
+		two.add(func() { runOn(project.Target{Command: []string{"./sut"}}, 2) })
+	}
+	b.ReportMetric(float64(len(requests)), "requests")
+	b.ReportMetric(float64(len(requests)*b.N)/bare.clock, "bare-requests/s")
+	b.ReportMetric(bare.clock/one.clock, "of-bare/1-job")
+	b.ReportMetric(bare.clock/two.clock, "of-bare/2-jobs")
+	b.ReportMetric(bare.cpu/one.cpu, "of-bare/1-job-by-cpu")
+}
+
+// A cost is in seconds. Its cpu, of this process and the targets together,
+// depends less than the clock on what else the machine is doing.
+type cost struct{ clock, cpu float64 }
+
+func (c *cost) add(work func()) {
+	cpu := func() (seconds float64) {
+		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+			var usage syscall.Rusage
+			_ = syscall.Getrusage(who, &usage)
+			seconds += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+		}
+		return seconds
+	}
+	start, used := time.Now(), cpu()
+	work()
+	c.clock, c.cpu = c.clock+time.Since(start).Seconds(), c.cpu+cpu()-used
+}
+
+func lockStep(b *testing.B, dir string, requests []map[string]any) {
 	sut := exec.Command("./sut")
 	sut.Dir = dir
 	in, _ := sut.StdinPipe()
@@ -93,5 +111,4 @@ func lockStep(b *testing.B, dir string, lines [][]byte) time.Duration {
 	if err := sut.Wait(); err != nil {
 		b.Fatal(err)
 	}
-	return time.Since(start)
 }

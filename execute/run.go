@@ -18,8 +18,11 @@ import (
 	"github.com/dossier/dossier/internal/record"
 )
 
-// defaultJobs caps the copies of a target that are started unasked.
-const defaultJobs = 8
+// These cap the copies of a target that are started unasked, and when asked.
+const (
+	defaultJobs = 8
+	maxJobs     = 1024
+)
 
 // Options say where and how a campaign runs. Only Dir is needed.
 type Options struct {
@@ -79,8 +82,8 @@ func (c *Campaign) Run(ctx context.Context, o Options) (*record.Run, error) {
 	switch {
 	case len(o.Only) > 0 && o.Records != "":
 		return nil, errors.New("a records file is for a whole run or a shard, not a choice of cases; leave one of them out")
-	case o.Jobs < 0:
-		return nil, errors.New("the number of jobs is negative; give 1 or more")
+	case o.Jobs < 0 || o.Jobs > maxJobs:
+		return nil, fmt.Errorf("there cannot be %d jobs; give a number from 1 to %d", o.Jobs, maxJobs)
 	}
 	chosen, err := c.choose(o.Unit, o.Only, o.Shard)
 	if err != nil {
@@ -157,7 +160,7 @@ func (r *runner) prepare(ctx context.Context) (err error) {
 			wishes = append(wishes, cmp.Or(rig.Jobs, min(runtime.GOMAXPROCS(0), defaultJobs)))
 		}
 	}
-	for range min(cmp.Or(r.Jobs, slices.Min(wishes)), r.total) {
+	for range min(cmp.Or(r.Jobs, slices.Min(wishes)), r.total, maxJobs) {
 		r.benches = append(r.benches, &bench{target: station{rig: r.target}, reference: station{rig: r.reference}})
 	}
 	r.run.Target, r.run.Build, r.run.Command, r.run.Files = r.target.name, r.target.Build, r.target.Command, r.target.files

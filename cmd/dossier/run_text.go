@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 )
 
@@ -33,6 +34,12 @@ func printRun(t *terminal, a *pipeline.Analysis, full bool) {
 	}
 	for _, c := range causes {
 		printAlike(t, alike[c])
+	}
+	for _, result := range a.Project.Imported.Results {
+		if result.Outcome == project.Failed || result.Outcome == project.Errored {
+			t.printf("%-8s %s  (%s)", result.Outcome, result.Name, strings.Join(result.Requirements, ", "))
+			t.printf("%simported from %s\n", recordMargin, result.Position)
+		}
 	}
 	if len(a.Run.Units) > 1 && !full {
 		rows := [][]string{{"unit", "level", "verdict"}}

@@ -230,7 +230,7 @@ func (p *Plan) listUnused(s *spec.Specification) {
 		conditions(c.Numbered())
 	}
 	for _, b := range p.library.Bindings {
-		if !used[b] && p.library.Parameter(b.Phrase) != b {
+		if !used[b] && !b.OfParameter {
 			p.Unused = append(p.Unused, b)
 		}
 	}

@@ -263,7 +263,11 @@ func (r *run) readBack(state []*spec.Variable, values spec.Assignment) {
 		name := v.Parameter.Name
 		r.add(target.Request{Op: target.Get, Names: []string{name}}, func() error {
 			got, err := r.trial.Session.Get(name)
-			r.trial.Note("read back " + name + language.Outcome(got, err))
+			outcome := language.Outcome(got, err)
+			if got[name].Null() && r.trial.Session.Err() == nil {
+				outcome += " (no value, so it is taken on trust)"
+			}
+			r.trial.Note("read back " + name + outcome)
 			for _, w := range state[i:] {
 				if w.Parameter != v.Parameter {
 					continue

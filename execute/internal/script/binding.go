@@ -30,6 +30,8 @@ type Binding struct {
 	Binder   Binder
 	Phrase   string
 	Position diag.Position
+	// OfParameter is set where Phrase names a parameter.
+	OfParameter bool
 	// Order is the binding's place among all that are declared.
 	Order int
 	// Holds, if not nil, tells whether the phrase of a Given is true.
@@ -52,12 +54,19 @@ func phraseKey(phrase string) string {
 	return key
 }
 
-// parameterKey reduces "P of the ENTITY" and "ENTITY.P" alike.
-func parameterKey(name string) string {
-	if field, whole, ok := strings.Cut(name, " of "); ok && !strings.ContainsAny(strings.TrimSpace(field), " ") {
-		return parameterKey(whole) + "." + strings.ToLower(strings.TrimSpace(field))
+// parameterKey finds the parameter that a script names as "ENTITY.P.FIELD" or as
+// "FIELD of P of the ENTITY". An entity may have an "of" of its own.
+func (l *loader) parameterKey(name string) (key string, found bool) {
+	for fields := ""; ; {
+		if key = spec.PhraseKey(name) + fields; l.parameters[key] {
+			return key, true
+		}
+		field, whole, ok := strings.Cut(name, " of ")
+		if !ok {
+			return "", false
+		}
+		name, fields = whole, "."+spec.PhraseKey(field)+fields
 	}
-	return spec.PhraseKey(name)
 }
 
 func parameterKeys(s *spec.Specification) map[string]bool {
@@ -67,9 +76,9 @@ func parameterKeys(s *spec.Specification) map[string]bool {
 		parameters = append(parameters, service.Parameters...)
 	}
 	for _, p := range parameters {
-		keys[parameterKey(p.Name)] = true
+		keys[spec.PhraseKey(p.Name)] = true
 		for _, v := range p.Variables {
-			keys[parameterKey(v.Name)] = true
+			keys[spec.PhraseKey(v.Name)] = true
 		}
 	}
 	return keys
@@ -82,7 +91,7 @@ func (l *Library) Phrase(binder Binder, phrase string) *Binding {
 
 // Parameter finds the Given of a parameter or a field, or returns nil.
 func (l *Library) Parameter(name string) *Binding {
-	return l.bindings[bindingKey{Given, true, parameterKey(name)}]
+	return l.bindings[bindingKey{Given, true, spec.PhraseKey(name)}]
 }
 
 func (l *loader) binder(binder Binder) declarer {
@@ -101,7 +110,7 @@ func (l *loader) given(at diag.Position, args starlark.Tuple, kwargs []starlark.
 	if err := starlark.UnpackArgs("given", args, kwargs, "phrase", &b.Phrase, "run", &b.function, "holds??", &holds); err != nil {
 		return err
 	}
-	if key := parameterKey(b.Phrase); l.parameters[key] {
+	if key, ok := l.parameterKey(b.Phrase); ok {
 		if holds != nil {
 			return diag.Problem{Message: "holds is for phrases, and " + b.Phrase + " is a parameter", Remedy: "remove it: a parameter is read back with get"}
 		}
@@ -129,7 +138,7 @@ func (l *loader) bind(key bindingKey, b *Binding, arguments ...string) error {
 		return diag.Problem{Message: fmt.Sprintf("%s(%q) is already bound at %s", b.Binder, b.Phrase, first.Position),
 			Remedy: "keep one binding; it can tell services apart by sut.service"}
 	}
-	b.Order = len(l.Bindings)
+	b.Order, b.OfParameter = len(l.Bindings), key.parameter
 	l.bindings[key], l.Bindings = b, append(l.Bindings, b)
 	return nil
 }

@@ -19,7 +19,8 @@ type state struct {
 	library *Library
 	trial   *language.Trial
 	thread  *starlark.Thread
-	notes   *starlark.Dict
+	// members holds those of sut that last for the whole case, once asked for.
+	members starlark.StringDict
 	scene   *Scene
 	// collected takes the checks of a binding, which are not the case's as such.
 	collected *[]record.Check
@@ -42,7 +43,7 @@ func (l *Library) state(t *language.Trial) *state {
 	if s, ok := t.Script.(*state); ok {
 		return s
 	}
-	s := &state{library: l, trial: t, thread: newThread(), notes: new(starlark.Dict)}
+	s := &state{library: l, trial: t, thread: newThread(), members: starlark.StringDict{}}
 	s.thread.SetLocal(stateKey, s)
 	s.thread.Print = func(_ *starlark.Thread, text string) {
 		if n := len(t.Record.Log); n < maxPrints {

@@ -33,40 +33,48 @@ func (s *state) AttrNames() []string {
 }
 
 func (s *state) Attr(name string) (starlark.Value, error) {
+	if known := s.members[name]; known != nil {
+		return known, nil
+	}
 	if m := methods[name]; m != nil {
-		return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		s.members[name] = starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 			if s.requests++; s.requests > maxRequests {
 				return nil, fmt.Errorf("the script was stopped: it made more than %d requests", maxRequests)
 			}
 			return m(s, args, kwargs)
-		}), nil
+		})
+		return s.members[name], nil
 	}
 	scene := s.scene
 	if scene == nil {
 		scene = &Scene{}
 	}
-	var values target.Values
 	switch name {
 	case "notes":
-		return s.notes, nil
+		s.members[name] = new(starlark.Dict)
+		return s.members[name], nil
 	case "service":
 		return starlark.String(scene.Service), nil
 	case "case":
-		values = target.Values{}
+		values := make(target.Values, len(scene.Values))
 		for v, value := range scene.Values {
 			values[v.Name] = target.Datum{Value: value}
 		}
+		s.members[name] = frozen(values)
+		return s.members[name], nil
 	case "inputs":
-		values = scene.In
+		return frozen(scene.In), nil
 	case "out":
-		values = scene.Out
-	default:
-		return nil, nil
+		return frozen(scene.Out), nil
 	}
-	// A copy is frozen, so that a change to it cannot seem to have an effect.
+	return nil, nil
+}
+
+// frozen makes a copy that refuses changes, since they would have no effect.
+func frozen(values target.Values) *starlark.Dict {
 	dict := dictOf(values)
 	dict.Freeze()
-	return dict, nil
+	return dict
 }
 
 // valuesOf joins dicts and keyword arguments: a dict can hold any name.

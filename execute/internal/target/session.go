@@ -163,6 +163,8 @@ func (s *Session) receive(what string, unsent []byte) ([]byte, error) {
 		switch {
 		case room < 0:
 			return nil, s.Break("flooded its output with more than %d MiB in reply to %s", MaxLine>>20, what)
+		case err != nil && s.overdue.Load() && s.requests == 0:
+			return nil, s.Break("gave no reply to %s within %s; each reply must be a line that starts with {, and be flushed", what, s.timeout)
 		case err != nil && s.overdue.Load():
 			return nil, s.Break("gave no reply to %s within %s", what, s.timeout)
 		case err != nil:
