@@ -52,14 +52,18 @@ func deal(files []*file, entries int) []document.Set {
 	)
 	for i, f := range files {
 		f.Items = slices.DeleteFunc(f.Items, func(item document.Item) bool {
-			if !takes(f.in.Entry, &item) || excluded(f.in.Entry, &item) != "" {
+			if !takes(f.in.Entry, &item) {
 				declined[i] = append(declined[i], item)
 				return true
+			}
+			why := excluded(f.in.Entry, &item)
+			if why != "" {
+				f.Skip(item.Position, "requirement "+item.ID, why)
 			}
 			if len(f.in.Entries) > 1 {
 				settled[identity{item.Position, item.ID}] = true
 			}
-			return false
+			return why != ""
 		})
 		counts[f.entry] += len(f.Items)
 	}
@@ -72,10 +76,6 @@ func deal(files []*file, entries int) []document.Set {
 		for _, item := range declined[i] {
 			if id := (identity{item.Position, item.ID}); !settled[id] {
 				settled[id] = true
-				if why := excluded(f.in.Entry, &item); why != "" {
-					f.Skip(item.Position, "requirement "+item.ID, why)
-					continue
-				}
 				f.Skip(item.Position, "requirement "+item.ID, "the settings ids and sections of no entry select it")
 				f.Warn(document.UnselectedRequirement, item.ID, item.Position, item.ID+" is not read, since no entry of [[documents]] selects it",
 					"widen ids or sections, or add an entry for its level")

@@ -47,7 +47,7 @@ func (r *reader) reqtraqBlock(h heading, body []line) bool {
 	}
 	r.outline.Leave(h.depth)
 	item := document.Item{ID: m[1], Title: m[2], Position: r.at(h), Section: r.outline.Path()}
-	item.Attributes, body = r.attributes(append(trim(body), line{}), false)
+	item.Attributes, body = r.attributes(trim(body), false)
 	r.reqtraq = &reqtraqItem{item, h.depth, slices.Clone(body)}
 	return true
 }
