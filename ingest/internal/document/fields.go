@@ -207,6 +207,10 @@ func (it *Item) SetField(role Role, name, value string, at diag.Position) {
 				key, value = r.key, Translate(r.key, value)
 			}
 		}
+		if key == "Verification" && !slices.Contains([]string{"test", "analysis", "review"}, value) {
+			// Such a column often describes a procedure, and must not waive the test.
+			key += " (imported)"
+		}
 		if value != "" {
 			it.Attributes = append(it.Attributes, Attribute{Key: key, Value: value, Position: at})
 		}

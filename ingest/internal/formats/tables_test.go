@@ -23,6 +23,7 @@ var csvExamples = []example{
 	{name: "DOORS", content: "Object Identifier,Object Heading,Object Text\nD1,Brakes,\nD2,,x", want: "Brakes/D2 x"},
 	{name: "values", content: "No,Req ID,Text,Parent 1,Parent 2,Derived,Verification\n1,R1,• a,S1,N/A,X,\"I, T\"",
 		want: "R1{No=1}{Parents=S1}{Derived=yes}{Verification=test} - a"},
+	{name: "a procedure is no method", content: "ID,Text,Verification\nR1,x,Review the log of TC-4", want: "R1{Verification (imported)=Review the log of TC-4} x"},
 	{name: "unusual names", content: "Nummer,Inhalt\nR1,It shall.", fails: `columns = { id = "Nummer", text = "Inhalt" }`},
 	{name: "columns", settings: project.Documents{Columns: map[string]string{"id": "nummer", "text": "Inhalt", "unit": ""}},
 		content: "Nummer,Inhalt,Unit\nR1,x,kg", want: "R1{Unit (imported)=kg} x"},

@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/ingest/internal/document"
 )
@@ -238,10 +240,11 @@ func isRule(text string) bool {
 // bullet returns what follows the bullet of a list item.
 func bullet(text string) (string, bool) {
 	text = strings.TrimLeft(text, " \t")
-	if len(text) < 2 || text[0] != '-' && text[0] != '*' && text[0] != '+' || text[1] != ' ' && text[1] != '\t' {
+	mark, size := utf8.DecodeRuneInString(text)
+	if gap, _ := utf8.DecodeRuneInString(text[size:]); mark != '-' && mark != '*' && mark != '+' && mark != '•' || !unicode.IsSpace(gap) {
 		return "", false
 	}
-	return strings.TrimSpace(text[2:]), true
+	return strings.TrimSpace(text[size:]), true
 }
 
 // indent measures the white space that a line starts with.

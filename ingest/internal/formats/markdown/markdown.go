@@ -155,7 +155,7 @@ func (r *reader) checkLine(owner string, l line) {
 	if owner == "" || !strings.Contains(content[:min(len(content), maxKey)], ":") {
 		return
 	}
-	if key, _, ok := keyValue(content); ok && document.KnownKey(key) != "" {
+	if key, _, ok := keyValue(strings.TrimLeft(content, "-–—+0123456789.) ")); ok && document.KnownKey(key) != "" {
 		r.set.Warn(document.MisplacedAttribute, owner, at, fmt.Sprintf("%s is read as part of the text of %s, not as an attribute", document.Excerpt(content), owner),
 			fmt.Sprintf(`write "- %s: …" right under the heading`, key))
 	} else if id, _ := opening(content); id != "" && len(document.Stem(id)) > 1 && document.Stem(id) == document.Stem(owner) {

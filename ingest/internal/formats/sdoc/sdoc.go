@@ -70,7 +70,7 @@ func Read(in document.Input) (document.Set, error) {
 		return strings.Join(lines[start:*i], "\n")
 	}
 	var open node
-	for i := 0; i < len(lines); i++ {
+	for i := 0; i < len(lines) && r.depth <= document.MaxSections; i++ {
 		text, number := strings.TrimRight(lines[i], " \t"), i+1
 		if text == "" {
 			continue
@@ -98,7 +98,9 @@ func Read(in document.Input) (document.Set, error) {
 			open.fields = append(open.fields, field{m[2], m[3], number})
 		}
 	}
-	r.add(open)
+	if r.depth <= document.MaxSections {
+		r.add(open)
+	}
 	return r.set, r.problems.Err()
 }
 
