@@ -29,7 +29,7 @@ func (f files) zipped() string {
 	var out bytes.Buffer
 	z := zip.NewWriter(&out)
 	for _, name := range f.Paths() {
-		w, _ := z.Create(name)
+		w, _ := z.CreateHeader(&zip.FileHeader{Name: name})
 		_, _ = w.Write([]byte(f[name]))
 	}
 	_ = z.Close()
