@@ -9,13 +9,9 @@ import (
 	"github.com/dossier/dossier/internal/spec"
 )
 
-// maxString bounds the bytes set aside for one string, since a type may allow
-// any length that an int can count.
-const maxString = 1 << 20
-
 // room returns the bytes for a string of the type in UTF-8, one character too
 // many, and its NUL.
-func room(t *spec.Type) int { return int(min(4*(t.Max.Float64()+1)+1, maxString)) }
+func room(t *spec.Type) int { return 4*(int(t.Max.Float64())+1) + 1 }
 
 // servicesHeader declares the types and services, for code that has no header
 // of its own.

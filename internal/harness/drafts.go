@@ -33,7 +33,8 @@ func adapterSource(s *spec.Specification, n *names) []byte {
 
 void adapter_reset(void)
 {
-    /* Replace this line with what initialises your code, if anything. */
+    /* Replace this line with what initialises your code. Until then, dossier
+     * starts the program anew for each case, which is right but slow. */
     harness_unsupported("adapter_reset is not filled in");
 }
 `)

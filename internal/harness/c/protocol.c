@@ -65,13 +65,15 @@ static void put_quoted(text *t, const char *s, size_t size)
 {
     put(t, "\"");
     for (; size > 0 && *s; s++, size--) {
-        char escape[8];
-        if (*s == '"' || *s == '\\' || (unsigned char)*s < ' ') {
-            sprintf(escape, "\\u%04x", (unsigned)(unsigned char)*s);
+        char escape[16];
+        if ((unsigned char)*s < ' ') {
+            sprintf(escape, "\\u%04x", (unsigned)*s);
             put(t, escape);
-        } else {
-            append(t, s, 1);
+            continue;
         }
+        if (*s == '"' || *s == '\\')
+            put(t, "\\");
+        append(t, s, 1);
     }
     put(t, "\"");
 }
@@ -158,7 +160,7 @@ static char *parse_code_point(char *to)
         low = parse_hex();
         c = low >= 0xDC00 && low < 0xE000 ? 0x10000 + (c - 0xD800) * 0x400 + (low - 0xDC00) : -1;
     }
-    if (c < 0)
+    if (c < 0 || (c >= 0xD800 && c < 0xE000))
         return NULL;
     more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
     *to++ = (char)(lead[more] | c >> 6 * more);
