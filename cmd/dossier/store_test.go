@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -100,12 +101,16 @@ func (r storeRig) sound() {
 }
 
 func TestKilledBuildsLoseNothing(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a killed build cannot be told from a failed one here")
+	}
 	r := newStoreRig(t)
 	start := time.Now()
 	r.finish(0)
 	took, random := time.Since(start), rand.New(rand.NewPCG(1, 2))
 	outcomes := map[string]int{}
-	for n := 1; n <= *storeRounds; n++ {
+	n := 1
+	for kills := 0; kills < *storeRounds; n++ {
 		wasStored, wasWritten := r.whole()
 		tip := r.git("rev-parse", evidence.Branch)
 		// Writing is a short part of a build, so two kills in three wait for it.
@@ -131,12 +136,15 @@ func TestKilledBuildsLoseNothing(t *testing.T) {
 			t.Fatalf("build %d ended with status %d, and left %d on the branch and %d in --out", n, status, stored, written)
 		}
 		r.git("merge-base", "--is-ancestor", tip, evidence.Branch)
+		if status < 0 {
+			kills++
+		}
 		outcomes[fmt.Sprintf("killed %t, branch new %t, --out new %t", status < 0, stored == n, written == n)]++
 		if os.Remove(filepath.Join(r.dir, ".git", "refs", "heads", evidence.Branch+".lock")) == nil {
 			outcomes["lock left"]++
 		}
 	}
-	r.finish(*storeRounds + 1)
+	r.finish(n)
 	r.sound()
 	t.Log(outcomes)
 }

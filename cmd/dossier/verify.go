@@ -112,15 +112,21 @@ func findPackage(t *terminal, cmd *cobra.Command, args []string) (packagePlace, 
 		return packagePlace{}, fmt.Errorf("%s takes one package: its folder, or the revision that it was built from; see \"%s --help\"", cmd.Name(), cmd.CommandPath())
 	}
 	dir := t.path(args[0])
-	if _, err := os.Lstat(filepath.Join(dir, evidence.ManifestFile)); err == nil {
-		return packagePlace{name: dir}, nil
-	}
 	info, absent := os.Stat(dir)
 	repo, err := gitrepo.Open(t.dir)
+	isRevision := false
 	if err == nil {
-		if _, unresolved := repo.Resolve(args[0]); absent != nil || unresolved == nil {
-			return packagePlace{args[0], repo}, nil
+		_, unresolved := repo.Resolve(args[0])
+		isRevision = unresolved == nil
+	}
+	if _, err := os.Lstat(filepath.Join(dir, evidence.ManifestFile)); err == nil {
+		if isRevision {
+			t.notef("note: %s is both a folder and a revision, and stands for the folder; for the stored package, write refs/tags/%[1]s or the commit's hash", args[0])
 		}
+		return packagePlace{name: dir}, nil
+	}
+	if err == nil && (isRevision || absent != nil) {
+		return packagePlace{args[0], repo}, nil
 	}
 	switch {
 	case absent == nil && info.IsDir():

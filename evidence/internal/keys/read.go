@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"bytes"
 	"crypto"
 	"crypto/x509"
 	"encoding/pem"
@@ -12,6 +11,8 @@ import (
 	"github.com/youmark/pkcs8"
 	"golang.org/x/crypto/ssh"
 	"software.sslmate.com/src/go-pkcs12"
+
+	"github.com/dossier/dossier/internal/source"
 )
 
 var errPassword = errors.New("the password does not open the key; check it and try again")
@@ -123,8 +124,9 @@ func certificatesOf(blocks []*pem.Block) ([]*x509.Certificate, error) {
 
 func pemBlocks(data []byte) []*pem.Block {
 	var blocks []*pem.Block
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	for {
+	// A binary file is no text, and so has no blocks.
+	text, _ := source.Text("", data)
+	for data = []byte(text); ; {
 		block, rest := pem.Decode(data)
 		if block == nil {
 			return blocks
