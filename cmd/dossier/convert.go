@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/pipeline"
 )
 
 func init() { commands = append(commands, convertCommand) }
@@ -25,19 +27,38 @@ func convertCommand(t *terminal) *cobra.Command {
 a file for each entry of [[documents]], as ReqIF one file that also states each
 requirement's verification status. Given files, it converts those instead, with
 no settings. It runs nothing, and never overwrites a file.`,
-		Example: "  dossier convert llr.xlsx --to markdown > llr.md\n  dossier convert --to xml --out requirements\n  dossier convert --to reqif --junit 'results/*.xml' > status.reqif",
+		Example: "  dossier convert llr.xlsx --to markdown > llr.md\n  dossier convert --to xml --out requirements\n  dossier convert --to reqif --package v1.0 > status.reqif",
 	}
 	from := revFlag(cmd, "").withResults(cmd)
 	to := cmd.Flags().String("to", "", "the `FORMAT` to write: markdown, xml or reqif")
 	out := cmd.Flags().String("out", "", "write into the folder `DIR` instead of to standard output")
+	built := cmd.Flags().String("package", "", "convert the commit of the review package in `DIR|REV`, with the status that its records give")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if !slices.Contains([]string{"markdown", "xml", "reqif"}, *to) {
 			return diag.Problem{Message: "convert needs a format", Remedy: "add --to markdown, --to xml or --to reqif"}
 		}
-		if len(from.junit)+len(from.coverage) > 0 && (*to != "reqif" || len(files) > 0) {
-			return diag.Problem{Message: "results count only where a project is converted to reqif", Remedy: "leave out --junit and --coverage"}
+		withStatus := *to == "reqif" && len(files) == 0
+		if !withStatus && len(from.junit)+len(from.coverage)+len(*built) > 0 {
+			return diag.Problem{Message: "results count only where a project is converted to reqif", Remedy: "leave out --junit, --coverage and --package"}
 		}
-		documents, err := t.readDocuments(from, files)
+		var (
+			a   *pipeline.Analysis
+			err error
+		)
+		if *built != "" {
+			a, err = t.restorePackage(cmd, from, *built)
+		} else if withStatus {
+			a, err = from.analyse(cmd.Context(), t)
+		}
+		if err != nil {
+			return err
+		}
+		var documents *ingest.Documents
+		if a != nil {
+			documents, err = ingest.ReadDocuments(a.Tree)
+		} else {
+			documents, err = t.readDocuments(from, files)
+		}
 		if err != nil {
 			return err
 		} else if err := noRequirements(documents); err != nil {
@@ -50,7 +71,7 @@ no settings. It runs nothing, and never overwrites a file.`,
 		case "xml":
 			c = documents.XML()
 		default:
-			c, err = t.exportReqIF(cmd.Context(), from, documents, len(files) == 0)
+			c = exportReqIF(documents, a)
 		}
 		if err == nil {
 			err = t.writeConversion(c, *out)
@@ -72,13 +93,39 @@ no settings. It runs nothing, and never overwrites a file.`,
 	return cmd
 }
 
-func (t *terminal) exportReqIF(ctx context.Context, from *sourceFlags, documents *ingest.Documents, whole bool) (ingest.Conversion, error) {
+// restorePackage analyses a package's commit with the package's records.
+func (t *terminal) restorePackage(cmd *cobra.Command, from *sourceFlags, name string) (*pipeline.Analysis, error) {
+	if from.rev != "" {
+		return nil, diag.Problem{Message: "a package names its own commit", Remedy: "leave out --rev"}
+	}
+	o, err := from.options(t)
+	if err != nil {
+		return nil, err
+	}
+	repo, err := gitrepo.Open(t.dir)
+	if err != nil {
+		return nil, err
+	}
+	at, err := findPackage(t, cmd, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	var p *evidence.Package
+	if at.repo == nil {
+		p, err = evidence.OpenFolder(at.name)
+	} else {
+		p, err = evidence.Open(at.repo, at.name)
+	}
+	if err != nil {
+		return nil, at.explain(err)
+	}
+	return pipeline.Restore(cmd.Context(), repo, p, o)
+}
+
+// exportReqIF states the status of each requirement if there is an analysis.
+func exportReqIF(documents *ingest.Documents, a *pipeline.Analysis) ingest.Conversion {
 	now, status := time.Now(), map[string]string{}
-	if whole {
-		a, err := from.analyse(ctx, t)
-		if err != nil {
-			return ingest.Conversion{}, err
-		}
+	if a != nil {
 		// Of requirements that share an ID, the worst status stands for all.
 		for _, r := range a.Coverage.Requirements {
 			if other, shared := status[r.ID]; !shared || slices.Index(coverage.Statuses, r.Status) < slices.Index(coverage.Statuses, coverage.Status(other)) {
@@ -92,7 +139,7 @@ func (t *terminal) exportReqIF(ctx context.Context, from *sourceFlags, documents
 	if seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
 		now = time.Unix(seconds, 0)
 	}
-	return documents.ReqIF(status, now), nil
+	return documents.ReqIF(status, now)
 }
 
 func (t *terminal) writeConversion(c ingest.Conversion, folder string) error {

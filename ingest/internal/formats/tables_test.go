@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/dossier/dossier/internal/project"
 )
 
@@ -102,6 +104,14 @@ func TestWorkbook(t *testing.T) {
 		{name: "password", content: "\xd0\xcf\x11\xe0", fails: "has a password"},
 		{name: "Word", content: word(""), fails: "not the kind of document"},
 	})
+}
+
+func TestWorkbookComment(t *testing.T) {
+	book := excelize.NewFile()
+	_ = book.SetSheetRow("Sheet1", "A1", &[]string{"ID", "Text"})
+	_ = book.AddComment("Sheet1", excelize.Comment{Cell: "B1", Text: "It shall also."})
+	data, _ := book.WriteToBuffer()
+	check(t, "a.xlsx", []example{{content: data.String(), want: "stray-shall@0", skipped: "comment on B1"}})
 }
 
 func TestArchiveLimits(t *testing.T) {

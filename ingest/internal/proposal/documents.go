@@ -44,14 +44,28 @@ func foreign(name string) bool {
 	})
 }
 
+func beside(tree source.Tree, name, other string) bool {
+	_, found := slices.BinarySearch(tree.Paths(), path.Join(path.Dir(name), other))
+	return found
+}
+
+// inPackage reports whether a file is part of a review package that we built.
+func inPackage(tree source.Tree, name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		if beside(tree, name, "manifest.dsse.json") {
+			return true
+		}
+	}
+	return false
+}
+
 func candidates(tree source.Tree) (list []*candidate) {
 	for _, name := range tree.Paths() {
 		format, ok := formats.Of(name)
-		if !ok || foreign(name) {
+		if !ok || foreign(name) || inPackage(tree, name) {
 			continue
 		}
-		c := &candidate{path: name}
-		_, inDoorstop := slices.BinarySearch(tree.Paths(), path.Join(path.Dir(name), doorstop.SettingsFile))
+		c, inDoorstop := &candidate{path: name}, beside(tree, name, doorstop.SettingsFile)
 		switch format.Name {
 		case "Doorstop":
 			ok, c.dedicated = inDoorstop, true
@@ -120,6 +134,16 @@ func (c *candidate) demands() bool {
 	})
 }
 
+func (c *candidate) mostly(word string) bool {
+	n := 0
+	for _, item := range c.Items {
+		if strings.Contains(item.Text, word) {
+			n++
+		}
+	}
+	return 2*n >= len(c.Items)
+}
+
 // Documents proposes the entries of [[documents]], from the top level down, and
 // says which likely files it left out. parents lists the IDs of an item's parents.
 func Documents(tree source.Tree, parents func(*document.Item) []string) (entries []Entry, leftOut []string) {
@@ -132,13 +156,15 @@ func Documents(tree source.Tree, parents func(*document.Item) []string) (entries
 		// harmless files have no requirements, and may be matched by a glob.
 		harmless = map[string]bool{}
 		owners   = map[[2]string]string{}
+		// Where no file says "shall", the team writes in other words.
+		lenient = !slices.ContainsFunc(list, (*candidate).demands)
 	)
 	for _, c := range list {
 		copied := len(c.Items) > 0 && !slices.ContainsFunc(c.Items, func(item document.Item) bool { return owners[[2]string{item.ID, item.Text}] == "" })
 		switch extension := strings.ToLower(path.Ext(c.path)); {
 		case copied:
 			leftOut = append(leftOut, fmt.Sprintf("Left out %s: it repeats the requirements of %s.", c.path, owners[[2]string{c.Items[0].ID, c.Items[0].Text}]))
-		case c.demands():
+		case c.demands() || lenient && len(c.Items) > 0 && (extension != ".md" || c.mostly(" must ")):
 			taken = append(taken, c)
 			for _, item := range c.Items {
 				owners[[2]string{item.ID, item.Text}] = c.path

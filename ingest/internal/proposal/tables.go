@@ -28,8 +28,9 @@ type Key struct {
 }
 
 var (
-	codeExtensions = strings.Fields(".c .cc .cpp .cxx .adb .rs .go .py")
+	codeExtensions = strings.Fields(".c .cc .cpp .cxx .adb .ada .rs .go .py")
 	testName       = regexp.MustCompile(`(?i)(^|[/_.-])(unit_?)?test(s|ing|cases?)?([/_.-]|$)`)
+	binding        = regexp.MustCompile(`(?m)^(given|when|then|test)\(`)
 	notProduct     = regexp.MustCompile(`(?i)^(build|out|target|docs?|tools|scripts|examples?|samples)/`)
 )
 
@@ -40,7 +41,7 @@ func kindOf(tree source.Tree, name string) string {
 		return data[:min(len(data), 1<<16)]
 	}
 	switch extension := path.Ext(name); {
-	case foreign(name):
+	case foreign(name) || inPackage(tree, name):
 	case slices.Contains(codeExtensions, extension) && !notProduct.MatchString(name):
 		if testName.MatchString(name) {
 			return "tests"
@@ -49,7 +50,7 @@ func kindOf(tree source.Tree, name string) string {
 	case extension == ".testlet":
 		return "testlets"
 	case extension == ".star":
-		if regexp.MustCompile(`(?m)^(given|when|then|test)\(`).Match(head()) {
+		if binding.Match(head()) {
 			return "scripts"
 		}
 	case extension == ".info" || extension == ".lcov":

@@ -62,8 +62,8 @@ func (r *reader) styled(b block) bool {
 }
 
 // learnStems finds the families of IDs without the setting ids: those of which
-// at least half open a paragraph that says "shall", or that one follows. Names
-// such as RS232 and DO-178C start paragraphs too.
+// at least half open a paragraph that says "shall" or "must", or that one follows.
+// Names such as RS232 and DO-178C start paragraphs too.
 func (r *reader) learnStems(list []block) {
 	type tally struct{ all, demanding map[string]bool }
 	tallies := map[string]tally{}
@@ -79,7 +79,7 @@ func (r *reader) learnStems(list []block) {
 		} else if b.heading > 0 {
 			pending = ""
 		}
-		if pending != "" && (document.IndexShall(b.whole) >= 0 || opens && document.Fold(b.style) == "requirement") {
+		if pending != "" && (document.IndexShall(b.whole) >= 0 || strings.Contains(b.whole, " must ") || opens && document.Fold(b.style) == "requirement") {
 			tallies[document.Stem(pending)].demanding[pending], pending = true, ""
 		} else if opens && strings.HasSuffix(rest, ".") {
 			pending = ""

@@ -173,7 +173,13 @@ func (r *reader) section(h heading, narrowed string, body []line) {
 	demands := document.IndexShall(h.text) >= 0
 	if len(body) > 0 {
 		key, _, _ := attributeItem(body[0])
-		demands = demands || document.KnownKey(key) != ""
+		if document.KnownKey(key) != "" {
+			demands = true
+			if nearID(h.text) == "" {
+				r.set.Warn(document.MisplacedAttribute, "", r.in.At(body[0].number), "the attribute "+key+" belongs to no requirement, since a section's heading is above it",
+					"move the list right under the heading with the ID")
+			}
+		}
 		r.set.Skip(r.in.At(body[0].number), "text "+document.Excerpt(body[0].text), "it stands under no requirement heading")
 	}
 	r.set.Outside(r.at(h), h.text)

@@ -9,8 +9,9 @@ import (
 )
 
 // reqtraqID matches the IDs of reqtraq, which no colon follows: a requirement
-// or an assumption, the project, the level and a number.
-var reqtraqID = regexp.MustCompile(`^((?:REQ|ASM)-\w+-\w+-\d+)(?:\s+([^:\s].*))?$`)
+// or an assumption, the project, the level and a number; or a number alone
+// for one that is deleted.
+var reqtraqID = regexp.MustCompile(`^((?:REQ|ASM)-\w+-\w+-\d+|DELETED-\d+)(?:\s+([^:\s].*))?$`)
 
 // A reqtraqItem is a requirement that is still open: unlike ours, it runs over
 // deeper headings, the last of which lists its attributes.
@@ -23,7 +24,7 @@ type reqtraqItem struct {
 // reqtraqBlock reads a block if it is in reqtraq's form.
 func (r *reader) reqtraqBlock(h heading, body []line) bool {
 	var m []string
-	if strings.HasPrefix(h.text, "REQ-") || strings.HasPrefix(h.text, "ASM-") {
+	if strings.HasPrefix(h.text, "REQ-") || strings.HasPrefix(h.text, "ASM-") || strings.HasPrefix(h.text, "DELETED-") {
 		m = reqtraqID.FindStringSubmatch(h.text)
 	}
 	if open := r.reqtraq; open != nil && m == nil && h.depth > open.depth && !r.opens(h.text) {
@@ -62,7 +63,7 @@ func (r *reader) closeReqtraq() {
 
 func (r *reader) addReqtraq(item document.Item) {
 	switch {
-	case strings.HasPrefix(item.Title, "DELETED"):
+	case strings.HasPrefix(item.Title, "DELETED") || strings.HasPrefix(item.ID, "DELETED-"):
 		r.set.Skip(item.Position, "requirement "+item.ID, "it is marked DELETED")
 	case strings.HasPrefix(item.ID, "ASM-"):
 		r.set.Pass(item.Position, "assumption "+item.ID, item.Text, "an assumption is not a requirement")

@@ -286,6 +286,12 @@ func (r *reader) object(o *object, b *branch, where setting) (heading string) {
 			r.set.Pictured(item.ID, o.at)
 		}
 		r.set.Items = append(r.set.Items, item)
+		return ""
+	}
+	for _, a := range item.Attributes {
+		if !deleted && item.Text == "" {
+			r.set.Outside(o.at, a.Value)
+		}
 	}
 	return heading
 }

@@ -48,6 +48,7 @@ func Read(in document.Input) (set document.Set, err error) {
 		switch {
 		case mine:
 			chosen = append(chosen, s)
+			problems.Take(in.At(0), book.passAnnexes(s, &set))
 		case len(in.Entry.Sheets) > 0:
 			pass(in, &set, s, "the setting sheets of no entry names it")
 		default:
@@ -124,6 +125,24 @@ func pass(in document.Input, set *document.Set, s sheet, why string) {
 	for _, row := range s.rows {
 		set.Outside(row.At, row.Text())
 	}
+}
+
+// passAnnexes accounts for the comments, text boxes and pictures on a sheet.
+func (b *workbook) passAnnexes(s sheet, set *document.Set) error {
+	related, err := b.archive.Relationships(s.part)
+	at := diag.Position{File: b.in.Path, Place: fmt.Sprintf("sheet %q", s.name)}
+	for _, r := range related {
+		if err == nil && (r.Type == "comments" || r.Type == "drawing") && b.archive.Has(r.Target) {
+			err = b.archive.Each(r.Target, func(_, name string) bool { return name == "comment" || name == "sp" || name == "pic" }, func(n *xmlscan.Node) {
+				kind := "drawing"
+				if n.Name == "comment" {
+					kind = "comment on " + n.Attr("ref")
+				}
+				set.Pass(at, kind, n.Text(), "only cells are read")
+			})
+		}
+	}
+	return err
 }
 
 func open(in document.Input) (book *workbook, sheets []sheet, err error) {
