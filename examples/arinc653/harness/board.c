@@ -18,7 +18,7 @@ void board_reset(void)
 
     kernel_start(memory, 4096);
     /* No case starts at time 0, where a delay could pass for a time. */
-    clock_interrupt(1000 * MILLISECOND);
+    partition.now = 1000 * MILLISECOND;
     board.caller = board.background = &partition.processes[0];
     board_run(board.caller);
 }

@@ -37,7 +37,7 @@ def start(sut):
     for process in [0, 6]:
         check(code(sut, "GET_PROCESS_MUTEX_STATE", PROCESS_ID = process) == "INVALID_PARAM")
 
-test("TP-PAR-1", verifies = ["LLR-PAR-1", "LLR-PAR-3"], run = start, robustness = True)
+test("TP-PAR-1", verifies = ["LLR-PAR-1", "LLR-PAR-3"], run = start)
 
 def allocation(sut):
     sut.set(FREE_MEMORY = 17)
@@ -70,7 +70,7 @@ def directory(sut):
     do(sut, "SET_EVENT", EVENT_ID = 3)
     check([status(sut, "EVENT", id)["EVENT_STATE"] for id in [1, 2, 3, 4]] == ["DOWN", "DOWN", "UP", "DOWN"])
 
-test("TP-DIR-1", verifies = ["LLR-DIR-1", "LLR-DIR-2", "LLR-DIR-4", "LLR-EVT-1"], run = directory, robustness = True)
+test("TP-DIR-1", verifies = ["LLR-DIR-1", "LLR-DIR-2", "LLR-DIR-4", "LLR-EVT-1"], run = directory)
 
 def admission(sut):
     create(sut, "EVENT", "a")
@@ -104,7 +104,7 @@ def disciplines(sut):
     check(order_of_service(sut, "PRIORITY") == [3, 5, 4, 2])
     check(refusal(sut, "SEMAPHORE", "bad", QUEUING_DISCIPLINE = "OUT_OF_RANGE") == "INVALID_PARAM")
 
-test("TP-WAIT-1", verifies = ["LLR-WAIT-1", "LLR-WAIT-4", "LLR-SEM-3", "LLR-SEM-4"], run = disciplines, robustness = True)
+test("TP-WAIT-1", verifies = ["LLR-WAIT-1", "LLR-WAIT-4", "LLR-SEM-3", "LLR-SEM-4"], run = disciplines)
 
 def time_outs(sut):
     id, start = create(sut, "SEMAPHORE", "s"), now(sut)
@@ -124,7 +124,7 @@ def time_outs(sut):
     do(sut, "SIGNAL_SEMAPHORE", SEMAPHORE_ID = id)
     check(status_of(sut, 2)["RESULT"] == "NO_ERROR")
 
-test("TP-WAIT-2", verifies = ["LLR-WAIT-2", "LLR-WAIT-6", "LLR-TIME-1"], run = time_outs, robustness = True)
+test("TP-WAIT-2", verifies = ["LLR-WAIT-2", "LLR-WAIT-6", "LLR-TIME-1"], run = time_outs)
 
 def who_may_wait(sut):
     id = create(sut, "SEMAPHORE", "s")
@@ -149,7 +149,7 @@ def counting(sut):
     check(codes == ["NO_ERROR", "NO_ERROR", "NOT_AVAILABLE"])
     check(code(sut, "GET_SEMAPHORE_STATUS", SEMAPHORE_ID = id + 1) == "INVALID_PARAM")
 
-test("TP-SEM-1", verifies = ["LLR-SEM-1", "LLR-SEM-2", "LLR-SEM-3", "LLR-SEM-4"], run = counting, robustness = True)
+test("TP-SEM-1", verifies = ["LLR-SEM-1", "LLR-SEM-2", "LLR-SEM-3", "LLR-SEM-4"], run = counting)
 
 # Health monitoring
 
@@ -246,7 +246,7 @@ def periods(sut):
     hold_mutex(sut)
     check([code(sut, "TIMED_WAIT", DELAY_TIME = -1), code(sut, "PERIODIC_WAIT")] == ["INVALID_MODE"] * 2)
 
-test("TP-TIME-3", verifies = ["LLR-TIME-4", "LLR-TIME-5"], run = periods, robustness = True)
+test("TP-TIME-3", verifies = ["LLR-TIME-4", "LLR-TIME-5"], run = periods)
 
 def budget(sut):
     replenish = lambda time: code(sut, "REPLENISH", BUDGET_TIME = time)
@@ -274,7 +274,7 @@ def ring(sut):
         check(receive(sut, id) == with_length(messages[i]))
     check(code(sut, "GET_BUFFER_STATUS", BUFFER_ID = id + 1) == "INVALID_PARAM")
 
-test("TP-BUF-1", verifies = ["LLR-BUF-2", "LLR-BUF-5"], run = ring, robustness = True)
+test("TP-BUF-1", verifies = ["LLR-BUF-2", "LLR-BUF-5"], run = ring)
 
 def hand_over_of_messages(sut):
     id = create(sut, "BUFFER", "b", MAX_NB_MESSAGE = 1)
@@ -292,7 +292,7 @@ def hand_over_of_messages(sut):
     check(states(sut, 3, 4) == ["READY", "WAITING"])
     check([receive(sut, id), receive(sut, id)] == [with_length("held back"), with_length("held longer")])
 
-test("TP-BUF-2", verifies = ["LLR-BUF-3", "LLR-BUF-4", "LLR-BUF-5", "LLR-WAIT-7"], run = hand_over_of_messages, robustness = True)
+test("TP-BUF-2", verifies = ["LLR-BUF-3", "LLR-BUF-4", "LLR-BUF-5", "LLR-WAIT-7"], run = hand_over_of_messages)
 
 def blackboard(sut):
     sut.set(FREE_MEMORY = 8)
@@ -312,7 +312,7 @@ def blackboard(sut):
     do(sut, "CLEAR_BLACKBOARD", BLACKBOARD_ID = id)
     check(code(sut, "READ_BLACKBOARD", BLACKBOARD_ID = id, TIME_OUT = 0) == "NOT_AVAILABLE")
 
-test("TP-BB-1", verifies = ["LLR-BB-1", "LLR-BB-2", "LLR-BB-3", "LLR-BB-4"], run = blackboard, robustness = True)
+test("TP-BB-1", verifies = ["LLR-BB-1", "LLR-BB-2", "LLR-BB-3", "LLR-BB-4"], run = blackboard)
 
 # Events
 
@@ -331,7 +331,7 @@ def event(sut):
     check(code(sut, "WAIT_EVENT", EVENT_ID = id, TIME_OUT = 0) == "NOT_AVAILABLE")
     check(code(sut, "GET_EVENT_STATUS", EVENT_ID = id + 1) == "INVALID_PARAM")
 
-test("TP-EVT-1", verifies = ["LLR-EVT-2", "LLR-EVT-3", "LLR-EVT-4"], run = event, robustness = True)
+test("TP-EVT-1", verifies = ["LLR-EVT-2", "LLR-EVT-3", "LLR-EVT-4"], run = event)
 
 # Mutexes
 
@@ -385,4 +385,4 @@ def succession(sut):
     do(sut, "RESET_MUTEX", MUTEX_ID = id, PROCESS_ID = 2)
     check_owner(sut, id, 0, 0, 0)
 
-test("TP-MUT-2", verifies = ["LLR-MUT-2", "LLR-MUT-3", "LLR-MUT-6", "LLR-MUT-7"], run = succession, robustness = True)
+test("TP-MUT-2", verifies = ["LLR-MUT-2", "LLR-MUT-3", "LLR-MUT-6", "LLR-MUT-7"], run = succession)
