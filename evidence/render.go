@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -21,6 +22,10 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
+// largeProject is the number of requirements and cases past which rendering
+// spends some time to save memory.
+const largeProject = 50_000
+
 // Render returns the files that people read, not yet signed: report.pdf,
 // trace.xlsx, index.html, ism.pdf and junit.xml. A PDF of more than 2,000 pages
 // goes on in report-2.pdf and so on. The same contents give the same bytes.
@@ -31,8 +36,21 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(c.Graph.Requirements)+len(c.Graph.Tests) > largeProject {
+		// Both libraries make much garbage, and by default the heap may grow to
+		// twice what is in use before any is collected.
+		if before := debug.SetGCPercent(50); before != 100 {
+			debug.SetGCPercent(before)
+		} else {
+			defer debug.SetGCPercent(before)
+		}
+	}
 	document := sections.Report(source)
 	files = Files{}
+	// The workbook needs most room, so it goes first, while no other file takes any.
+	if files["trace.xlsx"], err = workbook.Render(ctx, document, workbook.SheetRows); err != nil {
+		return nil, nil, err
+	}
 	var missing []rune
 	for name, d := range map[string]*report.Document{"report": document, "ism": sections.Models(source)} {
 		printed, err := pdf.Render(ctx, d, pdf.VolumePages)
@@ -44,10 +62,7 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 			files[fmt.Sprintf("%s-%d.pdf", name, i+2)] = volume
 		}
 	}
-	if files["trace.xlsx"], err = workbook.Render(ctx, document, workbook.SheetRows); err != nil {
-		return nil, nil, err
-	}
-	if files["index.html"], err = html.Render(ctx, document); err != nil {
+	if files["index.html"], err = html.Render(ctx, document, html.PlainSize); err != nil {
 		return nil, nil, err
 	}
 	if files["junit.xml"], err = junit.Render(document.Project, c.Graph.Tests, source.Inputs); err != nil {

@@ -16,8 +16,7 @@ var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "
 // escape makes text safe in an element, an attribute and a line of inert text.
 func escape(text string) string { return escaper.Replace(drawing.Visible(text)) }
 
-// blocks writes blocks with no line feed between them, unless they are tables
-// outside inert text.
+// blocks writes no line feed within inert text, where one ends an entry.
 func (p *page) blocks(blocks []report.Block) {
 	for block := range report.In(report.HTML, blocks) {
 		switch b := block.(type) {
@@ -106,39 +105,50 @@ func numeric(value report.Cell) string {
 }
 
 func (p *page) table(table *report.Table) {
-	count, waiting := 0, false
+	count, more := 0, false
 	for row := range table.Rows {
 		if count == 0 {
 			p.head(table, row)
 		}
-		if count++; count > pageRows && !p.inert {
-			if waiting = true; count == pageRows+1 {
-				p.WriteString(`</tbody></table></div><script type="text/plain">`)
-			} else if p.ctx.Err() != nil {
-				return
+		if more = count == pageRows && !p.isInert; more {
+			break
+		}
+		p.row(row)
+		count++
+	}
+	if count == 0 {
+		if table.Empty != "" {
+			p.printf(`<p class="empty">%s</p>`, escape(table.Empty))
+		}
+		return
+	}
+	p.WriteString("</tbody></table></div>")
+	if more {
+		p.inert(func(endLine func()) {
+			for row := range table.Rows {
+				if count--; p.ctx.Err() != nil {
+					return
+				} else if count < 0 {
+					p.row(row)
+					endLine()
+				}
 			}
-		}
-		if row.Total {
-			p.WriteString(`<tr class="total">`)
-		} else {
-			p.WriteString("<tr>")
-		}
-		for _, value := range row.Cells {
-			p.WriteString("<td" + numeric(value) + ">")
-			p.cell(value)
-		}
-		if p.WriteString("</tr>"); !p.inert {
-			p.WriteByte('\n')
-		}
+		})
 	}
-	switch {
-	case count == 0 && table.Empty != "":
-		p.printf(`<p class="empty">%s</p>`, escape(table.Empty))
-	case waiting:
-		p.WriteString("</script></div>")
-	case count > 0:
-		p.WriteString("</tbody></table></div></div>")
+	p.WriteString("</div>")
+}
+
+func (p *page) row(row report.Row) {
+	if row.Total {
+		p.WriteString(`<tr class="total">`)
+	} else {
+		p.WriteString("<tr>")
 	}
+	for _, value := range row.Cells {
+		p.WriteString("<td" + numeric(value) + ">")
+		p.cell(value)
+	}
+	p.WriteString("</tr>")
 }
 
 func (p *page) head(table *report.Table, first report.Row) {

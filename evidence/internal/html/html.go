@@ -28,14 +28,17 @@ var (
 // A page is the file being written.
 type page struct {
 	bytes.Buffer
-	ctx context.Context
-	// inert is set within a block of inert text, which cannot hold another.
-	inert bool
+	ctx       context.Context
+	plainSize int
+	// isInert is set within inert text, which cannot hold more of the kind.
+	isInert bool
+	chunk   []byte
 }
 
-// Render returns the page.
-func Render(ctx context.Context, document *report.Document) ([]byte, error) {
-	p := &page{ctx: ctx}
+// Render returns the page. Once it has plainSize bytes, further inert text is
+// compressed.
+func Render(ctx context.Context, document *report.Document, plainSize int) ([]byte, error) {
+	p := &page{ctx: ctx, plainSize: plainSize}
 	// The policy lets the page load nothing, and run no script but its own.
 	digest := sha256.Sum256([]byte(script))
 	p.printf(`<!DOCTYPE html>
@@ -130,20 +133,20 @@ func (p *page) entries(document *report.Document) {
 		}
 		return strings.Join(list, " ")
 	}
-	p.WriteString(`<script type="text/plain" id="entries">`)
-	p.inert = true
-	for entry := range document.Entries {
-		if p.ctx.Err() != nil {
-			return
+	p.WriteString(`<div id="entries" hidden>`)
+	p.inert(func(endLine func()) {
+		for entry := range document.Entries {
+			if p.ctx.Err() != nil {
+				return
+			}
+			for _, field := range []string{address(entry.Anchor), escape(entry.Kind), escape(entry.Name), escape(entry.Title),
+				entry.Status.Tone.String(), escape(entry.Status.String()), escape(entry.Unit), addresses(entry.Up), addresses(entry.Down)} {
+				p.WriteString(field)
+				p.WriteByte('\t')
+			}
+			p.blocks(entry.Blocks)
+			endLine()
 		}
-		for _, field := range []string{address(entry.Anchor), escape(entry.Kind), escape(entry.Name), escape(entry.Title),
-			entry.Status.Tone.String(), escape(entry.Status.String()), escape(entry.Unit), addresses(entry.Up), addresses(entry.Down)} {
-			p.WriteString(field)
-			p.WriteByte('\t')
-		}
-		p.blocks(entry.Blocks)
-		p.WriteByte('\n')
-	}
-	p.inert = false
-	p.WriteString("</script>\n")
+	})
+	p.WriteString("</div>\n")
 }

@@ -8,6 +8,7 @@ const plotsShown = 6;
 
 const view = document.getElementById("view");
 const search = document.getElementById("search");
+const entriesHolder = document.getElementById("entries");
 const chapters = [...document.querySelectorAll(".chapter")];
 const siteTitle = document.title;
 
@@ -26,7 +27,23 @@ function textOf(markup) {
 }
 
 const wordsOf = (query) => query.toLowerCase().split(/\s+/).filter(Boolean);
-const linesOf = (script) => script.textContent.split("\n").filter(Boolean);
+
+// unpack reads the inert text within an element, which a very large report
+// compresses. After that, linesOf has it.
+async function unpack(holder) {
+  for (const script of holder.querySelectorAll("script")) {
+    if (script.lines) continue;
+    let text = script.textContent;
+    if (script.hasAttribute("data-gzip")) {
+      const binary = atob(text), bytes = new Uint8Array(binary.length);
+      for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+      text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+    }
+    script.lines = text.split("\n").filter(Boolean);
+  }
+}
+
+const linesOf = (holder) => [...holder.querySelectorAll("script")].flatMap((script) => script.lines);
 
 // Tables
 
@@ -87,8 +104,7 @@ function enhance(grid, rows, searchable) {
 function enhanceAll(root) {
   for (const grid of root.querySelectorAll(".grid:not(.ready)")) {
     grid.classList.add("ready");
-    const waiting = grid.querySelector("script");
-    const rows = [...grid.querySelector("tbody").rows].map((row) => row.outerHTML).concat(waiting ? linesOf(waiting) : []);
+    const rows = [...grid.querySelector("tbody").rows].map((row) => row.outerHTML).concat(linesOf(grid));
     if (rows.length > 10 || (rows.length > 1 && grid.querySelector("[data-filter]"))) enhance(grid, rows, true);
   }
 }
@@ -100,7 +116,7 @@ let entries;
 function allEntries() {
   if (!entries) {
     entries = new Map();
-    for (const line of linesOf(document.getElementById("entries"))) {
+    for (const line of linesOf(entriesHolder)) {
       const [address, kind, name, title, tone, status, unit, up, down, body] = line.split("\t");
       if (!entries.has(address)) entries.set(address, { address, kind, name, title, tone, status, unit, up, down, body });
     }
@@ -241,7 +257,7 @@ function showSearch(query) {
 function searchFor(query) {
   const address = "#search?" + new URLSearchParams({ q: query });
   history[location.hash.startsWith("#search?") ? "replaceState" : "pushState"](null, "", address);
-  route(false);
+  return route(false);
 }
 
 let typing;
@@ -249,10 +265,10 @@ search.oninput = () => {
   clearTimeout(typing);
   typing = setTimeout(() => searchFor(search.value), 120);
 };
-search.form.onsubmit = (event) => {
+search.form.onsubmit = async (event) => {
   event.preventDefault();
   clearTimeout(typing);
-  searchFor(search.value);
+  await searchFor(search.value);
   const [exact] = matches(search.value);
   if (exact.length === 1) location.hash = exact[0].address;
   else view.querySelector("tbody a")?.focus();
@@ -270,11 +286,14 @@ document.querySelector(".skip").onclick = (event) => {
 
 // Addresses
 
-function route(moveFocus) {
+async function route(moveFocus) {
   const address = location.hash.slice(1);
   let target = address ? document.getElementById(address) : chapters[0];
   const chapter = target?.closest(".chapter");
+  await unpack(chapter ?? entriesHolder);
+  if (address !== location.hash.slice(1)) return;
   for (const each of chapters) each.hidden = each !== chapter;
+  document.body.classList.add("started");
   view.hidden = Boolean(chapter);
   view.replaceChildren();
 

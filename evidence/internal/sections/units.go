@@ -85,7 +85,7 @@ func (x *index) unitEntry(u record.Unit) report.Entry {
 	)}
 	for _, p := range x.Coverage.Summary.Units {
 		if p.Name == u.Name {
-			blocks = append(blocks, stepFigures("Requirements", p.Steps))
+			blocks = append(blocks, stepFigures("Its requirements", p.Steps))
 		}
 	}
 	return report.Entry{

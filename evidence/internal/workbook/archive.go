@@ -3,6 +3,7 @@ package workbook
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"html"
 	"io"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
@@ -23,19 +23,24 @@ import (
 type archive struct {
 	out    io.Writer
 	sheets map[string]*sheet
-	// name and content are those of the part being received.
-	name    string
-	content bytes.Buffer
-	parts   map[string]part
+	parts  []*part
 }
 
+// A part is compressed as it comes, since a sheet's XML may be very large.
 type part struct {
-	header   *zip.FileHeader
-	deflated []byte
+	header     zip.FileHeader
+	sheet      *sheet
+	compressor *flate.Writer
+	deflated   bytes.Buffer
+	// held is what has not been compressed yet.
+	held []byte
 }
+
+// tail is more than a sheet's XML has after the place for its links.
+const tail = 16 << 10
 
 func (b *book) archive() ([]byte, error) {
-	a := &archive{sheets: map[string]*sheet{}, parts: map[string]part{}}
+	a := &archive{sheets: map[string]*sheet{}}
 	for i, s := range b.sheets {
 		a.sheets[fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)] = s
 	}
@@ -52,54 +57,62 @@ func (b *book) archive() ([]byte, error) {
 
 func (a *archive) AddFS(fs.FS) error { return errors.ErrUnsupported }
 
-func (a *archive) Create(name string) (io.Writer, error) {
-	err := a.keep()
-	a.name = name
-	a.content.Reset()
-	return &a.content, err
+func (a *archive) Create(name string) (w io.Writer, err error) {
+	a.endPart()
+	// The date is the first that the format can hold, 1 January 1980.
+	p := &part{sheet: a.sheets[name], header: zip.FileHeader{
+		Name: name, Method: zip.Deflate, CreatorVersion: 20, ReaderVersion: 20,
+		ModifiedDate: 1<<5 | 1, //nolint:staticcheck // CreateRaw does not read Modified
+	}}
+	a.parts = append(a.parts, p)
+	p.compressor, err = flate.NewWriter(&p.deflated, 3)
+	return p, err
 }
 
-// keep compresses the part that has been received.
-func (a *archive) keep() error {
-	if a.name == "" {
-		return nil
+func (p *part) Write(data []byte) (int, error) {
+	if p.held = append(p.held, data...); len(p.held) > 4*tail {
+		p.compress(p.held[:len(p.held)-tail])
+		p.held = append(p.held[:0], p.held[len(p.held)-tail:]...)
 	}
-	pieces := [][]byte{a.content.Bytes()}
-	if s := a.sheets[a.name]; s != nil {
-		if err := s.ctx.Err(); err != nil {
-			return err
-		}
-		pieces = s.completed(a.content.Bytes())
+	if p.sheet != nil {
+		return len(data), p.sheet.ctx.Err()
 	}
-	var deflated bytes.Buffer
-	compressor, err := flate.NewWriter(&deflated, 3)
-	if err != nil {
-		return err
+	return len(data), nil
+}
+
+func (p *part) compress(data []byte) {
+	if s := p.sheet; s != nil && p.header.UncompressedSize64 == 0 {
+		// A streamed sheet says that it has one cell, which some readers believe.
+		data = bytes.Replace(data, []byte(`<dimension ref="A1"`), fmt.Appendf(nil, `<dimension ref="A1:%s"`, cellName(len(s.widths), s.row)), 1)
 	}
-	// The date is the first that the format can hold, 1 January 1980.
-	header := &zip.FileHeader{Name: a.name, Method: zip.Deflate, CreatorVersion: 20, ReaderVersion: 20, ModifiedDate: 1<<5 | 1} //nolint:staticcheck // CreateRaw does not read Modified
-	for _, piece := range pieces {
-		header.CRC32 = crc32.Update(header.CRC32, crc32.IEEETable, piece)
-		header.UncompressedSize64 += uint64(len(piece))
-		if _, err := compressor.Write(piece); err != nil {
-			return err
-		}
+	p.header.CRC32 = crc32.Update(p.header.CRC32, crc32.IEEETable, data)
+	p.header.UncompressedSize64 += uint64(len(data))
+	// It writes to memory, which cannot fail.
+	_, _ = p.compressor.Write(data)
+}
+
+func (a *archive) endPart() {
+	if len(a.parts) == 0 {
+		return
 	}
-	err = compressor.Close()
-	header.CompressedSize64 = uint64(deflated.Len())
-	a.parts[a.name] = part{header, deflated.Bytes()}
-	return err
+	p := a.parts[len(a.parts)-1]
+	// Text in cells is escaped, so it cannot be taken for this tag.
+	if at := bytes.LastIndex(p.held, []byte("<pageMargins")); p.sheet != nil && at >= 0 {
+		p.held = slices.Insert(p.held, at, p.sheet.hyperlinks()...)
+	}
+	p.compress(p.held)
+	_ = p.compressor.Close()
+	p.header.CompressedSize64, p.compressor, p.held = uint64(p.deflated.Len()), nil, nil
 }
 
 func (a *archive) Close() error {
-	if err := a.keep(); err != nil {
-		return err
-	}
+	a.endPart()
+	slices.SortFunc(a.parts, func(p, q *part) int { return cmp.Compare(p.header.Name, q.header.Name) })
 	zipped := zip.NewWriter(a.out)
-	for _, name := range slices.Sorted(maps.Keys(a.parts)) {
-		w, err := zipped.CreateRaw(a.parts[name].header)
+	for _, p := range a.parts {
+		w, err := zipped.CreateRaw(&p.header)
 		if err == nil {
-			_, err = w.Write(a.parts[name].deflated)
+			_, err = p.deflated.WriteTo(w)
 		}
 		if err != nil {
 			return err
@@ -108,20 +121,16 @@ func (a *archive) Close() error {
 	return zipped.Close()
 }
 
-// completed returns a sheet's XML, in pieces, with its extent and its links.
-// Text in cells is escaped, so it cannot be taken for the tags looked for.
-func (s *sheet) completed(xml []byte) [][]byte {
-	var links bytes.Buffer
+// hyperlinks returns the XML of the links whose anchors are in the workbook.
+func (s *sheet) hyperlinks() []byte {
+	var links []byte
 	for _, l := range s.links {
 		if to, ok := s.anchors[l.to]; ok {
-			fmt.Fprintf(&links, `<hyperlink ref="%s" location="%sA%d"/>`, l.cell, html.EscapeString(to.sheet.reference()), to.row)
+			links = fmt.Appendf(links, `<hyperlink ref="%s" location="%sA%d"/>`, l.cell, html.EscapeString(to.sheet.reference()), to.row)
 		}
 	}
-	rows, margins := bytes.Index(xml, []byte("<sheetData>")), bytes.LastIndex(xml, []byte("<pageMargins"))
-	extent := fmt.Appendf(nil, `<dimension ref="A1:%s"`, cellName(len(s.widths), s.row))
-	pieces := [][]byte{bytes.Replace(xml[:rows], []byte(`<dimension ref="A1"`), extent, 1), xml[rows:margins]}
-	if links.Len() > 0 {
-		pieces = append(pieces, []byte("<hyperlinks>"), links.Bytes(), []byte("</hyperlinks>"))
+	if links == nil {
+		return nil
 	}
-	return append(pieces, xml[margins:])
+	return slices.Concat([]byte("<hyperlinks>"), links, []byte("</hyperlinks>"))
 }
