@@ -141,7 +141,8 @@ func browse(ctx context.Context, t *testing.T, plainSize int) {
 			if holds {
 				return
 			} else if err != nil || time.Now().After(deadline) {
-				t.Fatalf("%s: %v", condition, err)
+				seen, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`location.hash + "\n" + document.querySelector("main").innerText`))
+				t.Fatalf("%s does not hold (%v) at %.400s", condition, err, seen)
 			}
 		}
 	}
@@ -158,7 +159,9 @@ func browse(ctx context.Context, t *testing.T, plainSize int) {
 	step(press(kb.Tab+kb.Enter), `focus.matches("h1") && focus.innerText.startsWith("R-300")`)
 
 	// Search finds words in the text, and goes straight to an ID.
-	step(press("/onerror 語"), `text.includes("1 found") && shown.querySelector("td").innerText === "R-700"`)
+	// Escape empties the box, into which chromedp types even a key that the page took.
+	step(press("/"), `focus.id === "search"`)
+	step(press(kb.Escape+"onerror 語"), `text.includes("1 found") && shown.querySelector("td").innerText === "R-700"`)
 	step(press(kb.Escape+"r-700"+kb.Enter), `location.hash === "#requirement/R-700" && shown.querySelector("article p")?.textContent === `+fmt.Sprintf("%q", hostile))
 
 	// The thread leads up to the system requirement and down to the plot.
