@@ -297,7 +297,7 @@ given("ERROR_CODE of the fault", lambda sut, value: sut.notes.update(fault = val
 when("the running process faults", lambda sut: sut.set("fault.ERROR_CODE", sut.notes["fault"]))
 
 def queued(sut, *details):
-    return read_errors(sut) == sut.notes["errors"] + [error(*details)]
+    check(read_errors(sut) == sut.notes["errors"] + [error(*details)], "pending errors")
 
 def oldest_message_returned(sut):
     for field in ["MESSAGE", "LENGTH"]:
