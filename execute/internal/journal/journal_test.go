@@ -1,0 +1,73 @@
+package journal
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/dossier/dossier/internal/record"
+)
+
+func written(t *testing.T) []byte {
+	path := filepath.Join(t.TempDir(), "records")
+	w, err := Create(path, Header{Shard: 1, Shards: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, verdict := range []record.Verdict{record.Passed, record.Failed} {
+		if err := w.Add(&record.Record{Case: record.Case{ID: "a\n" + string(verdict)}, Verdict: verdict}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Finish(End{}); err != nil {
+		t.Fatal(err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func read(t *testing.T, path string, data []byte) (*File, error) {
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return Read(path)
+}
+
+func TestFileCutAnywhereResumes(t *testing.T) {
+	data, path := written(t), filepath.Join(t.TempDir(), "records")
+	for size := bytes.IndexByte(data, '\n') + 1; size < len(data); size += 7 {
+		f, err := read(t, path, data[:size])
+		if whole := bytes.Count(data[:size], []byte("\n")) - 1; err != nil || f.End != nil || len(f.Records) != whole {
+			t.Fatalf("cut at %d: %+v, %v", size, f, err)
+		}
+		w, err := f.Reopen()
+		if err == nil {
+			err = w.Finish(End{})
+		}
+		if again, unread := Read(path); err != nil || unread != nil || again.End == nil || len(again.Records) != len(f.Records) {
+			t.Fatalf("cut at %d and finished: %v, %v", size, err, unread)
+		}
+	}
+}
+
+func TestChangedByteIsRefused(t *testing.T) {
+	data, path := written(t), filepath.Join(t.TempDir(), "records")
+	for i := range bytes.LastIndex(data, []byte(`{"end"`)) {
+		changed := bytes.Clone(data)
+		changed[i] ^= 1
+		if f, err := read(t, path, changed); err == nil && f.End != nil {
+			t.Errorf("a change to byte %d goes unseen", i)
+		}
+	}
+}
+
+func TestOtherLineEndsAreTheSameFile(t *testing.T) {
+	f, err := read(t, filepath.Join(t.TempDir(), "records"), bytes.ReplaceAll(written(t), []byte("\n"), []byte("\r\n")))
+	if err != nil || f.End == nil || len(f.Records) != 2 {
+		t.Errorf("%+v, %v", f, err)
+	}
+}
