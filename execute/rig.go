@@ -11,6 +11,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -66,10 +68,20 @@ func findRig(p *project.Project, name string) (*rig, error) {
 	return nil, problem
 }
 
+// A compiler writes the folder that PWD names into debugging and coverage data,
+// which would give each export an executable of its own, and its shards could not
+// be merged. Linux has a name for the folder that is the same everywhere. It does
+// not survive a change of folder, so make and the like are not given it.
+var compiler = regexp.MustCompile(`(^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?$`)
+
 // prepare builds the target in dir and takes the digests of what will run.
-func (r *rig) prepare(ctx context.Context, p *project.Project, dir string) (err error) {
+func (r *rig) prepare(ctx context.Context, p *project.Project, dir string, export bool) (err error) {
 	if len(r.Build) > 0 {
-		if err := process.Run(ctx, dir, r.Build, nil); err != nil {
+		var variables []string
+		if export && runtime.GOOS == "linux" && compiler.MatchString(filepath.Base(r.Build[0])) {
+			variables = []string{"PWD=/proc/self/cwd"}
+		}
+		if err := process.Run(ctx, dir, r.Build, nil, variables...); err != nil {
 			remedy := "install it, or correct the command"
 			if failure, ok := errors.AsType[*process.Failure](err); ok {
 				remedy = strings.TrimSpace("mend what it reports\n" + failure.Output)

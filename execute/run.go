@@ -151,7 +151,7 @@ func (r *runner) prepare(ctx context.Context) (err error) {
 		if len(rig.Build) > 0 {
 			r.say("building target %s", rig.name)
 		}
-		if err := rig.prepare(ctx, p, r.Dir); err != nil {
+		if err := rig.prepare(ctx, p, r.Dir, r.Commit != ""); err != nil {
 			return err
 		}
 		if rig.Address != "" || r.RealTime {

@@ -45,15 +45,17 @@ func Find(dir, program string) (string, error) {
 	return found, nil
 }
 
-// Start runs a command in dir. A nil stdin reads as empty. The caller must call
-// Kill, even after the command has ended by itself.
-func Start(dir string, command []string, stdin, stdout, stderr *os.File) (*Tree, error) {
+// Start runs a command in dir, with any further variables given as NAME=value. A
+// nil stdin reads as empty. The caller must call Kill, even after the command
+// has ended by itself.
+func Start(dir string, command []string, stdin, stdout, stderr *os.File, variables ...string) (*Tree, error) {
 	path, err := Find(dir, command[0])
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(path, command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
+	cmd.Env = append(cmd.Environ(), variables...)
 	if stdin != nil {
 		cmd.Stdin = stdin
 	}
@@ -95,7 +97,7 @@ const maxReport = 8 << 10
 
 // Run runs a command to its end. Its standard output goes to stdout or, if that
 // is nil, joins the standard error that a failure's error quotes.
-func Run(ctx context.Context, dir string, command []string, stdout *os.File) error {
+func Run(ctx context.Context, dir string, command []string, stdout *os.File, variables ...string) error {
 	report, err := os.CreateTemp("", "dossier-output-")
 	if err != nil {
 		return err
@@ -105,7 +107,7 @@ func Run(ctx context.Context, dir string, command []string, stdout *os.File) err
 	if stdout == nil {
 		stdout = report
 	}
-	t, err := Start(dir, command, nil, stdout, report)
+	t, err := Start(dir, command, nil, stdout, report, variables...)
 	if err != nil {
 		return err
 	}
