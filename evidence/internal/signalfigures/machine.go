@@ -162,6 +162,9 @@ func nodesOf(m record.Machine) []*node {
 		for _, t := range m.Transitions {
 			if from, to := place[t.From], place[t.To]; straight == (to == from+1) {
 				a := &arrow{to: nodes[to], label: captions(t.Lines), straight: straight, arrival: nodes[to].arrivals}
+				if len(a.label) == 0 && len(nodes[from].Machines) > 0 {
+					a.label = []caption{{text: "when its machine ends", font: plain, colour: drawing.Blue}}
+				}
 				if nodes[from].out = append(nodes[from].out, a); !straight {
 					a.to.arrivals++
 				}

@@ -65,6 +65,14 @@ func (b *branch) font() drawing.Font {
 	return plain
 }
 
+// margin leaves room for the box of a classification. A class has none.
+func (b *branch) margin() float64 {
+	if b.point == "" {
+		return 10
+	}
+	return 2
+}
+
 // A tree is laid out over one column for each class that has no classification
 // below it.
 type tree struct {
@@ -76,7 +84,7 @@ type tree struct {
 
 func (t *tree) place(b *branch, left float64, depth int) {
 	width := t.column * float64(len(b.leaves()))
-	b.x, b.depth, b.lines = left+width/2, depth, b.font().Wrap(b.text, width-8)
+	b.x, b.depth, b.lines = left+width/2, depth, b.font().Wrap(b.text, width-b.margin())
 	if depth == len(t.heights) {
 		t.heights = append(t.heights, 0)
 	}

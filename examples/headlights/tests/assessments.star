@@ -5,7 +5,7 @@ def lights_follow_switch(run):
 
     # The lights are free once they have been on for 4 s, off for 2 s, or never on.
     been_on, been_off = lights.held().delay(run.step), (~lights).held().delay(run.step)
-    free = been_on.at_least(4) | been_off.at_least(2) | been_off.equals(run.time)
+    free = (been_on.at_least(4) | been_off.at_least(2) | been_off.equals(run.time)).named("free")
     run.responds(switch.equals("ON") & free, lights, within = 0, what = "HEADLIGHT with the switch on")
     run.responds(switch.equals("OFF") & free, ~lights, within = 0, what = "HEADLIGHT with the switch off")
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -111,7 +112,11 @@ func (c *call) numbers() []float64  { return c.convert(c.self, signal.Real).Valu
 func (c *call) booleans() []float64 { return c.convert(c.self, signal.Boolean).Values }
 
 func (c *call) gives(t *spec.Type, values []float64, others ...*value) starlark.Value {
-	return c.self.derive(c.self.Name+"."+c.written, t, values, others...)
+	name := c.self.Name
+	if strings.HasPrefix(name, "~") || strings.HasPrefix(name, "-") {
+		name = "(" + name + ")"
+	}
+	return c.self.derive(name+"."+c.written, t, values, others...)
 }
 
 // ordering makes the method for a comparison of numbers.
@@ -173,6 +178,8 @@ var signalMethods = map[string]method{
 	"delay": {"time", func(c *call) starlark.Value {
 		return c.gives(c.self.Signal.Type, signal.Delay(c.self.Values, c.run.Clock.AtLeast(c.time("time"))))
 	}},
+
+	"named": {"name", func(c *call) starlark.Value { return c.self.derive(c.text("name", ""), c.self.Signal.Type, c.self.Values) }},
 
 	"min": measure(slices.Min[[]float64]), "max": measure(slices.Max[[]float64]), "mean": measure(signal.Mean),
 	"at": {"time", func(c *call) starlark.Value {
