@@ -66,12 +66,12 @@ func (c *content) add(file diag.Position, data []byte) error {
 	err := xmlscan.Each(file, data, wanted, func(n *xmlscan.Node) {
 		at := file
 		at.Line = n.Line
-		switch {
-		case n.Name == "SPEC-OBJECT":
+		switch n.Name {
+		case "SPEC-OBJECT":
 			c.objects = append(c.objects, readObject(n, at))
-		case n.Name == "SPECIFICATION":
+		case "SPECIFICATION":
 			c.specifications = append(c.specifications, readObject(n, at))
-		case n.Name == "SPEC-RELATION":
+		case "SPEC-RELATION":
 			c.relations = append(c.relations, relation{reference(n, "SOURCE"), reference(n, "TARGET"), reference(n, "TYPE"), at})
 		default:
 			c.define(n)
