@@ -134,6 +134,16 @@ func (c *candidate) demands() bool {
 	})
 }
 
+// mayDemand tells a document that could not be read from a table of data, of
+// which a project may have hundreds.
+func mayDemand(tree source.Tree, name string) bool {
+	if format, _ := formats.Of(name); format.Name != "CSV" && format.Name != "Markdown" {
+		return true
+	}
+	data, err := tree.Read(name)
+	return err != nil || document.IndexShall(strings.ReplaceAll(string(data), "\x00", "")) >= 0
+}
+
 func (c *candidate) mostly(word string) bool {
 	n := 0
 	for _, item := range c.Items {
@@ -172,7 +182,7 @@ func Documents(tree source.Tree, parents func(*document.Item) []string) (entries
 			if c.problem != nil {
 				leftOut = append(leftOut, "To be mended: "+c.problem.Error()+".")
 			}
-		case c.problem != nil && (c.dedicated || extension != ".md"):
+		case c.problem != nil && (c.dedicated || mayDemand(tree, c.path)):
 			leftOut = append(leftOut, "Left out "+c.problem.Error()+".")
 		case c.dedicated:
 			harmless[c.path] = true
