@@ -6,6 +6,7 @@ import (
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
 
@@ -25,6 +26,13 @@ type Contents struct {
 	// Graph holds the cases and their records, and Coverage is measured from it.
 	Graph    *trace.Graph
 	Coverage *coverage.Report
+	// Audit holds the findings, waivers and objectives. If it is nil, their
+	// sections say that no audit was made.
+	Audit *rules.Report
+	// Changes compares this release with its baseline, and is nil if it has none.
+	Changes *coverage.Diff
+	// History has the earlier releases, the oldest first, and ends with this one.
+	History []coverage.Milestone
 }
 
 // CheckLook reads the logo and the font that the settings name, and reports
@@ -44,6 +52,7 @@ func (c *Contents) source() (*sections.Source, error) {
 	source := &sections.Source{
 		Build:   sections.Build{Commit: p.Commit, Tags: p.Tags, Inputs: p.Inputs, Version: p.Version, Time: p.Time, Look: look},
 		Project: c.Project, Design: c.Design, Run: c.Run, Graph: c.Graph, Coverage: c.Coverage,
+		Audit: c.Audit, Changes: c.Changes, History: c.History,
 	}
 	if len(p.Inputs) == 0 {
 		source.Inputs = c.Project.Inputs

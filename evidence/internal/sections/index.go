@@ -20,6 +20,7 @@ type index struct {
 	// functions has more than one entry for a subject that is overloaded.
 	functions   map[string][]*project.Function
 	subjects    []string
+	measured    map[measuredFunction]*coverage.CodePart
 	procedures  []*procedure
 	procedureOf map[string]*procedure
 	modelNamed  map[string]*ism.Model
@@ -39,7 +40,7 @@ func newIndex(source *Source) *index {
 		Source: source, covered: map[*trace.Node]*coverage.Requirement{}, conditions: map[string][]*coverage.Condition{},
 		regions: map[string]*coverage.Region{}, tests: map[string]*trace.Test{}, functions: map[string][]*project.Function{},
 		procedureOf: map[string]*procedure{}, modelNamed: map[string]*ism.Model{}, modelOf: map[string]*ism.Model{},
-		unitNamed: map[string]*record.Unit{}, digests: map[string]string{},
+		unitNamed: map[string]*record.Unit{}, digests: map[string]string{}, measured: map[measuredFunction]*coverage.CodePart{},
 	}
 	for i, n := range x.Graph.Requirements {
 		x.covered[n] = x.Coverage.Requirements[i]
@@ -64,6 +65,11 @@ func newIndex(source *Source) *index {
 			x.subjects = append(x.subjects, subject)
 		}
 		x.functions[subject] = append(x.functions[subject], f)
+	}
+	for _, tool := range x.Coverage.Code {
+		for i, part := range tool.Functions {
+			x.measured[measuredFunction{tool, part.Function}] = &tool.Functions[i]
+		}
 	}
 	for _, m := range x.Design.Models {
 		x.modelNamed[m.Name] = m

@@ -13,12 +13,16 @@ import (
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
 
 // chapters is the table of contents of the report.
 var chapters = []func(*index) *report.Section{
 	(*index).summary,
+	(*index).objectives,
+	(*index).findings,
+	(*index).changes,
 	(*index).coverage,
 	(*index).units,
 	(*index).results,
@@ -42,6 +46,10 @@ type Source struct {
 	Run      *record.Run
 	Graph    *trace.Graph
 	Coverage *coverage.Report
+	// Audit and Changes may be nil. History ends with this release.
+	Audit   *rules.Report
+	Changes *coverage.Diff
+	History []coverage.Milestone
 }
 
 // A Build says what a package was made from, by what and for whom.
@@ -72,7 +80,12 @@ func Report(source *Source) *report.Document {
 }
 
 // entries yields the items that have a page of their own.
-func (x *index) entries(yield func(report.Entry) bool) {
+func (x *index) entries(yieldEntry func(report.Entry) bool) {
+	remarks := x.remarks()
+	yield := func(entry report.Entry) bool {
+		entry.Blocks = append(entry.Blocks, remarkBlocks(remarks[entry.Anchor])...)
+		return yieldEntry(entry)
+	}
 	_ = each(x.Graph.Requirements, x.requirementEntry, yield) &&
 		each(x.Graph.Tests, x.testEntry, yield) &&
 		each(x.subjects, x.functionEntry, yield) &&
@@ -81,9 +94,10 @@ func (x *index) entries(yield func(report.Entry) bool) {
 		each(x.Units, x.unitEntry, yield)
 }
 
-func each[T any](items []T, entry func(T) report.Entry, yield func(report.Entry) bool) bool {
+// each yields something for each item, and reports whether to go on.
+func each[T, U any](items []T, made func(T) U, yield func(U) bool) bool {
 	for _, item := range items {
-		if !yield(entry(item)) {
+		if !yield(made(item)) {
 			return false
 		}
 	}

@@ -3,24 +3,34 @@ package sections
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 )
 
 var measureNames = map[project.Measure]string{project.StatementCoverage: "Statement", project.DecisionCoverage: "Decision", project.MCDCCoverage: "MC/DC"}
 
-func tallyShare(t *project.Tally) report.Share { return report.Share{Part: t.Covered, Whole: t.Total} }
+func tallyShare(t project.Tally) report.Share { return report.Share{Part: t.Covered, Whole: t.Total} }
+
+// toolName says whose figures these are, and whether they are of this run.
+func toolName(tool *coverage.Code) string {
+	if tool.Imported {
+		return tool.Tool + ", imported"
+	}
+	return tool.Tool
+}
 
 // toolFigures returns a figure for each measure that a tool reports.
-func toolFigures(tool *project.Structural) report.Figures {
+func toolFigures(tool *coverage.Code) report.Figures {
 	var figures report.Figures
-	total := tool.Total()
 	for _, m := range project.Measures {
 		if tool.Criteria[m] != "" {
-			label := fmt.Sprintf("%s coverage of the code, by %s", measureNames[m], tool.Tool)
-			figures = append(figures, report.Figure{Label: label, Share: tallyShare(total.Of(m)), Link: "structural-coverage"})
+			label := fmt.Sprintf("%s coverage of the code (%s)", measureNames[m], toolName(tool))
+			figures = append(figures, report.Figure{Label: label, Share: tallyShare(*tool.Total.Of(m)), Link: "structural-coverage"})
 		}
 	}
 	return figures
@@ -28,7 +38,7 @@ func toolFigures(tool *project.Structural) report.Figures {
 
 func (x *index) structuralFigures() report.Figures {
 	var figures report.Figures
-	for _, tool := range x.Project.Imported.Structural {
+	for _, tool := range x.Coverage.Code {
 		figures = append(figures, toolFigures(tool)...)
 	}
 	return figures
@@ -36,50 +46,51 @@ func (x *index) structuralFigures() report.Figures {
 
 func (x *index) structuralCoverage() *report.Section {
 	section := part("structural-coverage", "Structural coverage")
-	if len(x.Project.Imported.Structural) == 0 {
+	if len(x.Coverage.Code) == 0 {
 		section.Blocks = absent("No report of a coverage tool was given, so the structural coverage of the code is unknown.")
 		return section
 	}
-	section.Blocks = []report.Block{prose("These figures are imported from the project's own coverage tools. Tools differ in what they count, so the figures of two are never added.")}
-	for _, tool := range x.Project.Imported.Structural {
+	section.Blocks = []report.Block{prose("The project's own coverage tools measured these figures. Tools differ in what they count, so the figures of two are never added.")}
+	for _, tool := range x.Coverage.Code {
 		var about report.Facts
 		for _, m := range project.Measures {
 			about = append(about, fact(measureNames[m], plain(cmp.Or(tool.Criteria[m], "not measured"))))
 		}
-		for _, path := range tool.Reports {
+		if !tool.Imported {
+			about = append(about, fact("Measured during", plain("the run of this package's cases")))
+		}
+		for _, path := range where(tool.Reports, func(string) bool { return tool.Imported }) {
 			about = append(about, fact("Imported from", x.imported(path)))
 		}
-		section.Blocks = append(section.Blocks, report.Heading{Text: "Measured by " + tool.Tool}, toolFigures(tool), about, x.functionCoverage(tool), x.codeGaps(tool))
+		section.Blocks = append(section.Blocks, report.Heading{Text: "Measured by " + toolName(tool)}, toolFigures(tool), about,
+			x.codeGaps(tool), x.functionCoverage(tool), x.requirementCode(tool))
 	}
 	return section
 }
 
 // imported names a file of another tool, with its digest.
 func (x *index) imported(path string) report.Text {
-	if x.digests[path] == "" {
-		return report.Plain(path)
-	}
-	return report.Text{{Text: path + "\n"}, {Text: "SHA-256 " + x.digests[path], Style: report.Code}}
+	return report.Text{{Text: path}, {Text: prefixed("\nSHA-256 ", x.digests[path]), Style: report.Code}}
 }
 
-// measures words what a tool counted in a function, a cell for each measure.
-func measures(tool *project.Structural, f *project.Function) []report.Cell {
-	rollup, found := tool.Function(f)
+// measures words what a tool counted, a cell for each measure. The part is nil
+// for code that the tool did not measure.
+func measures(tool *coverage.Code, part *coverage.CodePart) []report.Cell {
 	cells := make([]report.Cell, len(project.Measures))
 	for i, m := range project.Measures {
-		switch s := tallyShare(rollup.Of(m)); {
-		case !found || tool.Criteria[m] == "":
+		if part == nil || tool.Criteria[m] == "" {
 			cells[i] = status(report.Neutral, "not measured")
-		case s.Whole == 0:
-			cells[i] = report.Styled(report.Muted, "none")
-		default:
+		} else if s := tallyShare(*part.Of(m)); s.Whole == 0 {
+			cells[i] = report.Styled(report.Muted, "none to cover")
+		} else {
 			cells[i] = status(s.Tone(), s.Ratio())
 		}
 	}
 	return cells
 }
 
-func measureColumns(tool *project.Structural) []report.Column {
+// measureColumns leaves out what the tool, if there is one, does not measure.
+func measureColumns(tool *coverage.Code) []report.Column {
 	var columns []report.Column
 	for _, m := range project.Measures {
 		columns = append(columns, unless(tool != nil && tool.Criteria[m] == "", column(measureNames[m])))
@@ -87,41 +98,48 @@ func measureColumns(tool *project.Structural) []report.Column {
 	return columns
 }
 
-func (x *index) functionCoverage(tool *project.Structural) *report.Table {
+// A measuredFunction is the key to what one tool counted in one function.
+type measuredFunction struct {
+	tool     *coverage.Code
+	function *project.Function
+}
+
+func (x *index) functionCoverage(tool *coverage.Code) *report.Table {
 	return &report.Table{
-		Sheet: "Code coverage", Note: "Each function, as measured by " + tool.Tool + ".", Empty: "The settings name no source code, so there is no figure for each function.",
+		Sheet: "Code coverage", Note: "Each function, as measured by " + toolName(tool) + ".", Empty: "The settings name no source code, so there is no figure for each function.",
 		Columns: append(report.Columns("Function", "Implements"), measureColumns(tool)...),
 		Rows: report.Each(where(x.Graph.Functions, func(f *project.Function) bool { return !f.FileLevel }), func(f *project.Function) report.Row {
-			return report.Cells(append([]report.Cell{one(x.function(f.Subject())), orNone(x.tags(f), "nothing")}, measures(tool, f)...)...)
+			return report.Cells(append([]report.Cell{one(x.function(f.Subject())), orNone(x.tags(f), "nothing")}, measures(tool, x.measured[measuredFunction{tool, f}])...)...)
 		}),
 	}
 }
 
-func (x *index) codeGaps(tool *project.Structural) *report.Table {
-	total := tool.Total()
-	type line struct {
-		file   string
-		number int
-	}
-	// Functions are in order of line, so a nested one replaces that around it.
-	owners := map[line]string{}
-	for _, f := range x.Graph.Functions {
-		rollup, _ := tool.Function(f)
-		for _, gap := range rollup.Gaps {
-			owners[line{gap.File, gap.Line}] = f.Subject()
-		}
-	}
-	note := "Each line on which a measure by " + tool.Tool + " falls short."
-	if n := len(total.Partial); n > 0 {
-		note += fmt.Sprintf(" The tool counts as covered a further %s that ran only in part.", count(n, "line"))
-	}
+func (x *index) requirementCode(tool *coverage.Code) *report.Table {
 	return &report.Table{
-		Sheet: "Code gaps", Note: note, Empty: "No line that " + tool.Tool + " measured falls short.",
-		Columns: []report.Column{column("Line"), column("Function"), filter("Measure"), column("Covered"), column("Of"), column("Missing")},
-		Rows: report.Each(total.Gaps, func(gap project.CodeGap) report.Row {
-			owner := x.function(owners[line{gap.File, gap.Line}])
-			owner.Text = strings.TrimPrefix(owner.Text, gap.File+":")
-			return report.Cells(place(gap.Position), one(owner), plain(measureNames[gap.Measure]), report.Count(gap.Covered), report.Count(gap.Total), joined(gap.Missing))
+		Sheet: "Code by requirement", Note: "The functions that implement each requirement, added up, as measured by " + toolName(tool) + ". Any test may have covered them.",
+		Empty:   "No function that " + tool.Tool + " measured implements a requirement.",
+		Columns: slices.Concat(report.Columns("Requirement"), measureColumns(tool), report.Columns("Functions not measured")),
+		Rows: report.Each(tool.Requirements, func(p coverage.CodePart) report.Row {
+			return report.Cells(slices.Concat([]report.Cell{one(x.requirement(p.Name))}, measures(tool, &p), []report.Cell{report.Count(p.Unmeasured)})...)
 		}),
+	}
+}
+
+func (x *index) codeGaps(tool *coverage.Code) *report.Table {
+	return &report.Table{
+		Sheet: "Code gaps", Note: "Each line on which a measure by " + toolName(tool) + " falls short.", Empty: "No line that " + tool.Tool + " measured falls short.",
+		Columns: []report.Column{column("Line"), column("Function"), filter("Measure"), column("Covered"), column("Of"), column("Missing")},
+		Rows: func(yield func(report.Row) bool) {
+			for _, p := range tool.Functions {
+				if !each(p.Gaps, func(gap coverage.Gap) report.Row {
+					owner := x.function(p.Name)
+					owner.Text = strings.TrimPrefix(owner.Text, gap.File+":")
+					return report.Cells(place(diag.Position{File: gap.File, Line: gap.Line}), one(owner), plain(measureNames[gap.Measure]),
+						report.Count(gap.Covered), report.Count(gap.Total), joined(gap.Missing))
+				}, yield) {
+					return
+				}
+			}
+		},
 	}
 }

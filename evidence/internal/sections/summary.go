@@ -8,6 +8,8 @@ import (
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/drawing"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
 
@@ -16,20 +18,26 @@ const problemsListed = 8
 
 func (x *index) summary() *report.Section {
 	s, tally := &x.Coverage.Summary, tallyOf(x.Graph.Tests)
-	short := len(x.fallingShort())
+	short := x.fallingShort()
+	tiles := report.Tiles{
+		{Label: "Requirements", Count: len(x.Graph.Requirements), Link: "requirements"},
+		{Label: "Falling short", Count: len(short), Tone: toneIf(len(short), report.Doubtful), Link: "requirement-gaps"},
+		{Label: "Test cases", Count: len(x.Graph.Tests), Link: "cases"},
+		{Label: "Not passed", Count: tally.notPassed(), Tone: tally.tone(), Link: "results"},
+	}
+	if x.Audit != nil {
+		errors, warnings := x.Audit.Count(project.Error), x.Audit.Count(project.Warning)
+		tiles = append(tiles,
+			report.Tile{Label: "Audit errors", Count: errors, Tone: toneIf(errors, report.Bad), Link: "findings"},
+			report.Tile{Label: "Warnings", Count: warnings, Tone: toneIf(warnings, report.Doubtful), Link: "findings"})
+	}
 	return part("summary", "Summary",
-		x.verdict(short, tally),
-		report.Tiles{
-			{Label: "Requirements", Count: len(x.Graph.Requirements), Link: "requirements"},
-			{Label: "Of them falling short", Count: short, Tone: toneIf(short, report.Doubtful), Link: "requirement-gaps"},
-			{Label: "Test cases", Count: len(x.Graph.Tests), Link: "cases"},
-			{Label: "Cases not passed", Count: tally.notPassed(), Tone: tally.tone(), Link: "results"},
-		},
+		x.verdict(len(short), tally), tiles,
 		report.Heading{Text: "Coverage"},
 		slices.Concat(stepFigures("Requirements", s.Requirements), measured(x.conditionFigures()[1:], x.inputFigures()), x.structuralFigures()),
 		report.For(report.PDF|report.HTML, report.Heading{Text: "Requirements by status"}, report.Picture{Drawing: x.statusChart()}),
 		report.Heading{Text: "Open problems"},
-		x.problems(),
+		x.problems(short),
 	)
 }
 
@@ -62,8 +70,24 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 	if others := s.Statuses[coverage.ByReview] + s.Statuses[coverage.ByAnalysis]; others > 0 {
 		rest += fmt.Sprintf(" %s %s left to review or analysis, of which this package holds no evidence.", count(others, "requirement"), agree(others, "is", "are"))
 	}
+	errors, waived := 0, 0
+	if x.Audit != nil {
+		errors = x.Audit.Count(project.Error)
+		for _, w := range x.Audit.Waivers {
+			waived += len(w.Findings)
+		}
+	}
+	if errors > 0 {
+		rest += " The audit has " + count(errors, "open error") + "."
+	}
+	if waived > 0 {
+		rest += " " + count(waived, "finding") + agree(waived, " is", " are") + " waived."
+	}
+	if x.Changes != nil {
+		rest += " " + changeCounts(x.Changes)
+	}
 	tone := report.Good
-	if tally.tone() == report.Bad {
+	if tally.tone() == report.Bad || errors > 0 {
 		tone = report.Bad
 	} else if short > 0 || tally.notPassed() > 0 || verified.Total == 0 {
 		tone = report.Doubtful
@@ -78,16 +102,45 @@ func agree(n int, singular, plural string) string {
 	return plural
 }
 
-func (x *index) problems() *report.Table {
-	short := x.fallingShort()
-	table := &report.Table{
-		Empty: "No requirement falls short.", Columns: report.Columns("Item", "Status", "Problem"),
-		Rows: report.Each(short[:min(len(short), problemsListed)], func(n *trace.Node) report.Row {
-			return report.Cells(one(x.node(n)), x.status(n), plain(shortened(x.covered[n].Reason, 150)))
-		}),
+// problems lists the findings or, if they are many, the first of each rule. Any
+// room left goes to the requirements that fall short with no finding to say so.
+func (x *index) problems(short []*trace.Node) *report.Table {
+	var findings []rules.Finding
+	if x.Audit != nil {
+		findings = x.Audit.Findings
 	}
-	if len(short) > problemsListed {
-		table.Note = fmt.Sprintf("The first %d of %d, the worst first.", problemsListed, len(short))
+	runs := byRule(findings)
+	if len(findings) <= problemsListed {
+		runs = slices.Collect(slices.Chunk(findings, 1))
+	}
+	var rows []report.Row
+	for _, run := range runs {
+		first := run[0]
+		problem := report.Text{{Text: string(first.Rule) + ": ", Style: report.Strong}, {Text: shortened(first.Message, 140)}}
+		if len(run) > 1 {
+			problem = append(problem, report.Span{Text: " "}, report.Span{Text: fmt.Sprintf("and %d more", len(run)-1), Link: "open-findings"})
+		}
+		subject := x.subject(first.Subject)
+		subject.Text = shortened(subject.Text, 40)
+		rows = append(rows, report.Cells(one(subject), severityStatus(first.Severity), problem))
+	}
+	named := map[string]bool{}
+	for _, f := range findings {
+		named[f.Subject] = true
+	}
+	// A system requirement is open only because of one below it.
+	unnamed := where(short, func(n *trace.Node) bool {
+		return !named[n.ID] && (x.covered[n].Status != coverage.Open || len(findings) == 0)
+	})
+	for _, n := range unnamed[:min(len(unnamed), problemsListed+1)] {
+		rows = append(rows, report.Cells(one(x.node(n)), x.status(n), plain(shortened(x.covered[n].Reason, 150))))
+	}
+	table := &report.Table{
+		Empty: "No finding is open, and no requirement falls short.", Columns: report.Columns("Item", "Status", "Problem"),
+		Rows: slices.Values(rows[:min(len(rows), problemsListed)]),
+	}
+	if len(rows) > problemsListed {
+		table.Note = "These are the worst. The sections on findings and on coverage list them all."
 	}
 	return table
 }

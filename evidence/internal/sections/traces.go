@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
@@ -143,8 +144,8 @@ func (x *index) functionEntry(subject string) report.Entry {
 		entry.Up = append(entry.Up, anchors(x.tags(f))...)
 		entry.Blocks = append(entry.Blocks, report.Facts{fact("Source", place(f.Position)), fact("Implements", orNone(x.tags(f), "nothing"))}, &report.Table{
 			Columns: append(report.Columns("Measured by"), measureColumns(nil)...),
-			Rows: report.Each(x.Project.Imported.Structural, func(tool *project.Structural) report.Row {
-				return report.Cells(append([]report.Cell{plain(tool.Tool)}, measures(tool, f)...)...)
+			Rows: report.Each(x.Coverage.Code, func(tool *coverage.Code) report.Row {
+				return report.Cells(append([]report.Cell{plain(toolName(tool))}, measures(tool, x.measured[measuredFunction{tool, f}])...)...)
 			}),
 		})
 	}

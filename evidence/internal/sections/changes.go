@@ -1,0 +1,124 @@
+package sections
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/evidence/internal/report"
+)
+
+func (x *index) changes() *report.Section {
+	section := chapter("changes", "Changes")
+	since := part("baseline", "Since the baseline", absent("This package was built with no baseline to compare it with.")...)
+	section.Parts = []*report.Section{since}
+	if d := x.Changes; d != nil {
+		since.Blocks = x.overview(d)
+		section.Parts = append(section.Parts,
+			part("changed-requirements", "Requirements and links that changed", x.changedRequirements(d)),
+			part("changed-coverage", "Coverage gained and lost", x.moves(d)),
+			part("changed-findings", "Findings opened and closed", x.changedFindings(d)),
+			part("impact", "To review again", x.impact(d)))
+	}
+	section.Parts = append(section.Parts, part("history", "History", x.history()...))
+	return section
+}
+
+// changeCounts words a comparison in one sentence.
+func changeCounts(d *coverage.Diff) string {
+	return fmt.Sprintf("Since %s: %s added, %d removed and %d reworded; %d gained coverage and %d lost it.",
+		d.Old.Name, count(len(d.Added), "requirement"), len(d.Removed), len(d.Changed), len(d.Improved), len(d.Regressed))
+}
+
+func (x *index) overview(d *coverage.Diff) []report.Block {
+	note := "The baseline is the stored package of commit " + d.Old.Commit + ". "
+	if !d.Old.Stored {
+		note = "The baseline is commit " + d.Old.Commit + ". It has no stored package, so its figures rest on committed results alone. "
+	}
+	return []report.Block{&report.Table{
+		Sheet: "Baseline", Note: note + changeCounts(d), Columns: report.Columns("Figure", "Baseline", "This package"),
+		Rows: report.Each(d.Figures, func(f coverage.FigureChange) report.Row {
+			return report.Cells(plain(capital(f.Name)), report.Ratio(tallyShare(f.Old)), report.Ratio(tallyShare(f.New)))
+		}),
+	}}
+}
+
+var editStyles = map[coverage.Edit]report.Style{coverage.Inserted: report.Added, coverage.Deleted: report.Removed}
+
+// spaced puts a space between spans, and leaves out the empty ones.
+func spaced(spans ...report.Span) report.Text {
+	var text report.Text
+	for _, span := range where(spans, func(s report.Span) bool { return s.Text != "" }) {
+		if len(text) > 0 {
+			text = append(text, report.Span{Text: " "})
+		}
+		text = append(text, span)
+	}
+	return text
+}
+
+func (x *index) changedRequirements(d *coverage.Diff) *report.Table {
+	rows := func(yield func(report.Row) bool) {
+		row := func(id, change string, detail report.Text) report.Row {
+			return report.Cells(one(x.subject(id)), plain(change), detail)
+		}
+		_ = each(d.Rewordings, func(r coverage.Rewording) report.Row {
+			return row(r.ID, "reworded", spaced(listOf(r.Words, func(s coverage.Span) report.Span { return report.Span{Text: s.Text, Style: editStyles[s.Edit]} })...))
+		}, yield) && each(d.Added, func(id string) report.Row {
+			return row(id, "added", report.Styled(report.Added, x.Graph.Requirement(id).Text))
+		}, yield) && each(d.Removed, func(id string) report.Row {
+			return row(id, "removed", nil)
+		}, yield) && each(d.Attributes, func(a coverage.AttributeChange) report.Row {
+			return row(a.ID, a.Name, spaced(report.Span{Text: a.Old, Style: report.Removed}, report.Span{Text: a.New, Style: report.Added}))
+		}, yield) && each(d.Links, func(l coverage.LinkChange) report.Row {
+			return row(l.ID, "links to a "+string(l.Kind), spaced(
+				report.Span{Text: strings.Join(l.Removed, ", "), Style: report.Removed}, report.Span{Text: strings.Join(l.Added, ", "), Style: report.Added}))
+		}, yield)
+	}
+	return &report.Table{
+		Sheet: "Changed requirements", Note: "What was taken out is struck through, and what was put in is underlined.", Empty: "No requirement or link has changed.",
+		Columns: []report.Column{column("Requirement"), filter("Change"), column("Detail")}, Rows: rows,
+	}
+}
+
+func (x *index) moves(d *coverage.Diff) *report.Table {
+	all := slices.Concat(d.Moves, d.ConditionMoves)
+	lost := func(m coverage.Move) bool { return m.Lost }
+	return &report.Table{
+		Sheet: "Changed coverage", Note: "The requirements and conditions that stand on another step than before. Losses come first.", Empty: "No requirement or condition stands on another step than before.",
+		Columns: []report.Column{column("Item"), filter("Change"), column("From"), column("To"), column("Why")},
+		Rows: report.Each(slices.Concat(where(all, lost), where(all, func(m coverage.Move) bool { return !lost(m) })), func(m coverage.Move) report.Row {
+			change := status(report.Noted, "improved")
+			if m.Lost {
+				change = status(report.Bad, "regressed")
+			}
+			return report.Cells(one(x.subject(m.ID)), change, plain(m.From), plain(m.To), plain(m.Why))
+		}),
+	}
+}
+
+func (x *index) changedFindings(d *coverage.Diff) *report.Table {
+	row := func(change report.Status) func(coverage.Finding) report.Row {
+		return func(f coverage.Finding) report.Row {
+			return report.Cells(one(x.subject(f.Subject)), change, plain(string(f.Rule)), plain(string(f.Severity)), plain(f.Message))
+		}
+	}
+	return &report.Table{
+		Sheet: "Changed findings", Note: "A finding closes when it is mended or waived.", Empty: "No finding was opened or closed.",
+		Columns: []report.Column{column("Subject"), filter("Change"), filter("Rule"), filter("Severity"), column("Finding")},
+		Rows: func(yield func(report.Row) bool) {
+			_ = each(d.Opened, row(status(report.Doubtful, "opened")), yield) && each(d.Closed, row(status(report.Noted, "closed")), yield)
+		},
+	}
+}
+
+func (x *index) impact(d *coverage.Diff) *report.Table {
+	return &report.Table{
+		Sheet: "To review again", Note: "What stands below each requirement that was reworded or removed.", Empty: "No requirement was reworded or removed.",
+		Columns: report.Columns("Requirement", "Requirements below it", "Functions", "Procedures"),
+		Rows: report.Each(d.Impact, func(i coverage.Impact) report.Row {
+			return report.Cells(one(x.subject(i.ID)), listOf(i.Children, x.subject), listOf(i.Functions, x.function), listOf(i.Procedures, x.procedure))
+		}),
+	}
+}
