@@ -80,7 +80,7 @@ var catalogue = []rule{
 	{"stray-tag", doubtful, always, "a tag is in the wrong place", "", nil},
 	{"unread-code", doubtful, always, "a file of code could not be read in full", "", nil},
 	{"ambiguous-result", doubtful, always, "a result could be that of several tests", "", nil},
-	{"incomplete-report", doubtful, always, "an imported report lacks something", "", nil},
+	{"incomplete-report", serious, always, "an imported report lacks something", "", nil},
 	{"unmapped-coverage", doubtful, always, "coverage belongs to no file of the project", "", nil},
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 )
 
@@ -35,12 +36,14 @@ func buildCommand(t *terminal) *cobra.Command {
 data and manifest. The package is committed to the branch "evidence". HEAD, the
 index and the work tree stay as they are.
 
-A failed test is evidence too: the package is made, and the exit status is 1.`,
+A failed test, an error finding or a regression is evidence too: the package is
+made, and the exit status is 1.`,
 		Example: `  dossier build --key key.pem --cert cert.pem --out package
   dossier build --rev v2.0 --junit 'results/*.xml'`,
 	}
 	f := &buildFlags{from: revFlag(cmd, "HEAD").withResults(cmd), signing: addSignerFlags(cmd), run: runFlags(cmd, t), format: formatFlag(cmd)}
 	cmd.Flags().StringVar(&f.Out, "out", "", "also write the package to `DIR`")
+	cmd.Flags().StringVar(&f.Baseline, "baseline", "", "show in the package what has changed since `REV`")
 	cmd.Flags().BoolVar(&f.NoCommit, "no-commit", false, "leave the evidence branch alone")
 	cmd.Flags().BoolVar(&f.Replace, "replace", false, "replace a package even though it has been signed off")
 	cmd.Flags().StringArrayVar(&f.Records, "records", nil, "take the records in `FILES`, a path or a glob, instead of running; may be repeated")
@@ -118,6 +121,9 @@ type buildDocument struct {
 	Warnings       []string               `json:"warnings"`
 	Verdicts       map[record.Verdict]int `json:"verdicts"`
 	Coverage       coverage.Summary       `json:"coverage"`
+	// Findings counts those of the audit by severity.
+	Findings  map[project.Severity]int `json:"findings"`
+	Regressed []string                 `json:"regressed"`
 }
 
 func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string) error {
@@ -130,10 +136,11 @@ func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string
 	} else if err := t.json(buildDocument{
 		schema, b.Commit.Hash, receipt.Name, receipt.Commit, f.Out, b.Signer != nil, slices.Sorted(maps.Keys(b.Files)),
 		uncommitted, append([]string{}, b.Warnings...), verdictCounts(b.Graph), b.Coverage.Summary,
+		findingCounts(b.Findings), cmp.Or(b.Diff, &coverage.Diff{Regressed: []string{}}).Regressed,
 	}); err != nil {
 		return err
 	}
-	if b.Failing() > 0 {
+	if !b.Sound() {
 		return errFound
 	}
 	return nil
@@ -141,6 +148,9 @@ func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string
 
 func (f *buildFlags) printBuilt(t *terminal, b *pipeline.Built) {
 	printSummary(t, b.Analysis)
+	if b.Diff != nil {
+		t.printf("Since %s: %s.", b.Diff.Old.Name, diffHeadline(b.Diff))
+	}
 	signed := "UNSIGNED (sign it with --key and --cert)"
 	if b.Signer != nil {
 		signed = "signed by " + b.Signer.Name()

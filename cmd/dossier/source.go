@@ -40,7 +40,7 @@ func (f *sourceFlags) withResults(cmd *cobra.Command) *sourceFlags {
 
 // options reads the files that the flags name.
 func (f *sourceFlags) options(t *terminal) (o pipeline.Options, err error) {
-	o.Progress = t.progress("designing cases")
+	o.Progress, o.HistoryProgress, o.Cache = t.progress("designing cases"), t.progress("reading history"), true
 	if o.Outside.JUnit, err = t.readFiles("--junit", f.junit); err == nil {
 		o.Outside.Coverage, err = t.readFiles("--coverage", f.coverage)
 	}
@@ -49,6 +49,26 @@ func (f *sourceFlags) options(t *terminal) (o pipeline.Options, err error) {
 
 // analyse reads the project and derives what needs no run.
 func (f *sourceFlags) analyse(ctx context.Context, t *terminal) (*pipeline.Analysis, error) {
+	return f.read(ctx, t, pipeline.Analyse)
+}
+
+// recall is analyse with the stored records, and says if it took any.
+func (f *sourceFlags) recall(ctx context.Context, t *terminal) (*pipeline.Analysis, error) {
+	a, err := f.read(ctx, t, pipeline.Recall)
+	switch {
+	case err != nil:
+	case a.Recalled != "":
+		t.notef("note: using the records of the stored package %s", a.Recalled)
+	case a.Outdated != "":
+		t.notef("note: the work tree differs from the stored package %s, so its records are not used; --rev HEAD uses them", a.Outdated)
+	}
+	return a, err
+}
+
+// An analyser is pipeline.Analyse or pipeline.Recall.
+type analyser func(context.Context, *pipeline.Source, pipeline.Options) (*pipeline.Analysis, error)
+
+func (f *sourceFlags) read(ctx context.Context, t *terminal, with analyser) (*pipeline.Analysis, error) {
 	o, err := f.options(t)
 	if err != nil {
 		return nil, err
@@ -57,7 +77,7 @@ func (f *sourceFlags) analyse(ctx context.Context, t *terminal) (*pipeline.Analy
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Analyse(ctx, s, o)
+	return with(ctx, s, o)
 }
 
 // expand lists the files that a flag's paths and globs name, each once.

@@ -11,6 +11,8 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
+var allVerdicts = []record.Verdict{record.Passed, record.Failed, record.Error, record.Blocked, record.Unknown, trace.NotRun}
+
 func verdictCounts(g *trace.Graph) map[record.Verdict]int {
 	counts := map[record.Verdict]int{}
 	for _, test := range g.Tests {
@@ -36,11 +38,10 @@ func wordCounts[K ~string](counts map[K]int, keys []K) string {
 // printSummary prints the headline figures of a run or a build.
 func printSummary(t *terminal, a *pipeline.Analysis) {
 	s := a.Coverage.Summary
-	verdicts := []record.Verdict{record.Passed, record.Failed, record.Error, record.Blocked, record.Unknown, trace.NotRun}
 	statuses := slices.Clone(coverage.Statuses)
 	slices.Reverse(statuses)
 	rows := [][]string{
-		{"cases", wordCounts(verdictCounts(a.Graph), verdicts)},
+		{"cases", wordCounts(verdictCounts(a.Graph), allVerdicts)},
 		{"requirements", wordCounts(s.Statuses, statuses)},
 		{"verified by test", s.Requirements.Verified.String()},
 	}
@@ -49,6 +50,9 @@ func printSummary(t *terminal, a *pipeline.Analysis) {
 	}
 	if s.Inputs.Total > 0 {
 		rows = append(rows, []string{"input combinations", s.Inputs.String()})
+	}
+	if a.Findings != nil {
+		rows = append(rows, []string{"audit", findingsHeadline(a.Findings.Findings)})
 	}
 	t.table(rows)
 }

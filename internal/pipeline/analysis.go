@@ -10,9 +10,11 @@ import (
 	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
 
@@ -22,13 +24,16 @@ type Options struct {
 	Outside  ingest.Options
 	Strength int
 	Effort   covering.Effort
-	Progress func(done, total int)
+	// Cache lets an audit keep what it learns of history in the git directory.
+	Cache bool
+	// Progress is told of models designed, and HistoryProgress of commits read.
+	Progress, HistoryProgress func(done, total int)
 }
 
 // An Analysis is what the stages yield for one source.
 type Analysis struct {
 	*Source
-	Outside  ingest.Options
+	Options
 	Project  *project.Project
 	Design   *ism.Design
 	Campaign *execute.Campaign
@@ -40,6 +45,12 @@ type Analysis struct {
 	Units    []record.Unit
 	Graph    *trace.Graph
 	Coverage *coverage.Report
+	// Findings is nil before Audit.
+	Findings *rules.Report
+
+	// Recalled names the stored package whose records and results were taken, and
+	// Outdated one that was passed over because the work tree differs from it.
+	Recalled, Outdated string
 }
 
 // Measured is the structural coverage of dossier's own run.
@@ -56,10 +67,12 @@ func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 		return nil, err
 	}
 	procedures, err := execute.Load(p)
-	if err != nil {
-		return nil, err
+	var problems diag.List
+	problems.Take(diag.Position{}, err)
+	if problems.Take(diag.Position{}, rules.CheckInput(p)); len(problems) > 0 {
+		return nil, problems.Err()
 	}
-	a := &Analysis{Source: s, Outside: o.Outside, Project: p}
+	a := &Analysis{Source: s, Options: o, Project: p}
 	a.Design, err = ism.Derive(ctx, p, ism.Options{Strength: o.Strength, Effort: o.Effort, Monitored: procedures.Monitored, Progress: o.Progress})
 	if err != nil {
 		return nil, err

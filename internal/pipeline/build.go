@@ -11,8 +11,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/execute"
+	"github.com/dossier/dossier/internal/project"
 )
 
 // BuildOptions say how a package is made and where it goes.
@@ -22,6 +24,8 @@ type BuildOptions struct {
 	// Records, if not empty, are the files of a run made elsewhere, which then
 	// stand in for running the cases.
 	Records []string
+	// Baseline is a revision whose differences the package is to show.
+	Baseline string
 	// Signer is nil for an unsigned package.
 	Signer *evidence.Signer
 	// Out is a folder for the package, or empty for none.
@@ -36,7 +40,10 @@ type BuildOptions struct {
 // A Built is a finished package.
 type Built struct {
 	*Analysis
-	Files evidence.Files
+	// Diff is nil without a baseline. History ends with this release.
+	Diff    *coverage.Diff
+	History []coverage.Milestone
+	Files   evidence.Files
 	// Signer is nil for an unsigned package.
 	Signer *evidence.Signer
 	// Receipt is nil if the package was not committed.
@@ -50,6 +57,7 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 	if o.Say == nil {
 		o.Say = func(string) {}
 	}
+	o.Cache = false
 	now, err := Now()
 	if err != nil {
 		return nil, err
@@ -63,8 +71,17 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 		return nil, err
 	}
 	b := &Built{Analysis: a, Signer: o.Signer}
+	var old *coverage.Release
+	if o.Baseline != "" {
+		if old, err = baseline(ctx, s.Repo, o.Baseline, o.Baseline); err != nil {
+			return nil, err
+		}
+	}
 	o.Run.Time = now
 	if err := b.obtainRecords(ctx, o); err != nil {
+		return nil, err
+	}
+	if err := b.review(ctx, store.Name, old); err != nil {
 		return nil, err
 	}
 	o.Say("writing the package")
@@ -104,6 +121,25 @@ func (b *Built) obtainRecords(ctx context.Context, o BuildOptions) error {
 		return nil
 	}
 	return b.Execute(ctx, o.Run)
+}
+
+// review audits the release, and sets it beside earlier ones.
+func (b *Built) review(ctx context.Context, name string, old *coverage.Release) error {
+	if err := b.Audit(ctx); err != nil {
+		return err
+	}
+	if old != nil {
+		b.Diff = coverage.Compare(old, b.release(coverage.Origin{Name: name, Commit: b.Commit.Hash, Stored: true}))
+	}
+	earlier, notes, err := History(b.Repo, b.Commit)
+	this := milestone(name, evidence.Provenance{Commit: b.Commit.Hash, Time: b.Commit.Time}, b.Coverage.Summary, b.Findings)
+	b.History, b.Warnings = append(earlier, this), append(b.Warnings, notes...)
+	return err
+}
+
+// Sound reports whether there is no failure, error finding or regression.
+func (b *Built) Sound() bool {
+	return b.Failing() == 0 && b.Findings.Count(project.Error) == 0 && (b.Diff == nil || !b.Diff.Regression())
 }
 
 func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {

@@ -26,6 +26,10 @@ const (
 	casesFile    = "data/cases.json"
 	traceFile    = "data/trace.json"
 	coverageFile = "data/coverage.json"
+	auditFile    = "data/audit.json"
+	// These two also rest on other packages. Only a build with a baseline has a diff.
+	diffFile    = "data/diff.json"
+	historyFile = "data/history.json"
 )
 
 // A RunDocument is the JSON of "dossier run" and of data/run.json.
@@ -58,7 +62,7 @@ type importedFile struct {
 }
 
 // dataFiles returns the files of a package that are for programs to read.
-func (a *Analysis) dataFiles() (evidence.Files, error) {
+func (a *Built) dataFiles() (evidence.Files, error) {
 	files := evidence.Files{}
 	keep := func(outside []ingest.File) []importedFile {
 		list := []importedFile{}
@@ -73,9 +77,16 @@ func (a *Analysis) dataFiles() (evidence.Files, error) {
 		importsFile:  importsDocument{Schema, keep(a.Outside.JUnit), keep(a.Outside.Coverage)},
 		measuredFile: measuredDocument{Schema, measured},
 		modelsFile:   NewModelsDocument(a.Design.Models),
-		casesFile:    NewCasesDocument(a),
+		casesFile:    NewCasesDocument(a.Analysis),
 		traceFile:    NewTraceDocument(a.Graph.Requirements, a.Graph.Functions, a.Graph.Tests),
 		coverageFile: coverageDocument{Schema, a.Coverage},
+		auditFile:    AuditDocument{Schema, a.Findings},
+	}
+	if a.Diff != nil {
+		documents[diffFile] = DiffDocument{Schema, a.Diff}
+	}
+	if a.History != nil {
+		documents[historyFile] = HistoryDocument{Schema, a.History}
 	}
 	if a.Run != nil {
 		documents[runFile] = RunDocument{Schema, a.Run}
@@ -123,18 +134,22 @@ func readData[T any](files evidence.Files, name string) (document T, err error) 
 }
 
 // Restore analyses a package's source commit with the records and the imported
-// files that the package holds, and any further ones in o. It runs nothing.
+// files that the package holds. It runs nothing.
 func Restore(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package, o Options) (*Analysis, error) {
 	s, err := At(repo, p.Provenance.Commit)
 	if err != nil {
 		return nil, fmt.Errorf("the package's source commit is not in this repository: %w", err)
 	}
+	return restore(ctx, s, p, o)
+}
+
+func restore(ctx context.Context, s *Source, p *evidence.Package, o Options) (*Analysis, error) {
 	imports, err := readData[importsDocument](p.Files, importsFile)
 	if err != nil {
 		return nil, err
 	}
 	// Files given now take the place of those of their kind given then.
-	restore := func(given []ingest.File, stored []importedFile) []ingest.File {
+	either := func(given []ingest.File, stored []importedFile) []ingest.File {
 		if len(given) > 0 {
 			return given
 		}
@@ -143,10 +158,13 @@ func Restore(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package, o Opt
 		}
 		return given
 	}
-	o.Outside = ingest.Options{JUnit: restore(o.Outside.JUnit, imports.JUnit), Coverage: restore(o.Outside.Coverage, imports.Coverage)}
+	o.Outside = ingest.Options{JUnit: either(o.Outside.JUnit, imports.JUnit), Coverage: either(o.Outside.Coverage, imports.Coverage)}
 	a, err := Analyse(ctx, s, o)
-	if err != nil || p.Files[runFile] == nil {
-		return a, err
+	if err != nil {
+		return nil, err
+	}
+	if a.Recalled = p.Name; p.Files[runFile] == nil {
+		return a, nil
 	}
 	run, err := readData[RunDocument](p.Files, runFile)
 	if err != nil {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/gitrepo"
@@ -19,10 +21,17 @@ import (
 // stored records, running nothing, and words each way in which they differ.
 func Recompute(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package) (differences []string, err error) {
 	a, err := Restore(ctx, repo, p, Options{})
+	if err == nil {
+		err = a.Audit(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	derived, err := a.dataFiles()
+	b := &Built{Analysis: a}
+	if err := b.compareAsStored(ctx, p); err != nil {
+		return nil, err
+	}
+	derived, err := b.dataFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -34,6 +43,31 @@ func Recompute(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package) (di
 		}
 	}
 	return slices.Concat(differences, a.inputDifferences(p.Provenance.Inputs), a.recordDifferences()), nil
+}
+
+// compareAsStored compares with the baseline that a package names, if it does.
+func (b *Built) compareAsStored(ctx context.Context, p *evidence.Package) error {
+	if p.Files[diffFile] == nil {
+		return nil
+	}
+	stored, err := readData[coverage.Diff](p.Files, diffFile)
+	if err != nil {
+		return err
+	}
+	var old *coverage.Release
+	if stored.Old.Stored {
+		old, err = baseline(ctx, b.Repo, stored.Old.Name, stored.Old.Commit)
+	} else {
+		old, err = committedRelease(ctx, b.Repo, stored.Old.Name, stored.Old.Commit, Options{})
+	}
+	if err == nil && old.Stored != stored.Old.Stored {
+		err = errors.New("fetch the evidence branch that holds it")
+	}
+	if err != nil {
+		return fmt.Errorf("the package's baseline %s cannot be read: %w", stored.Old.Name, err)
+	}
+	b.Diff = coverage.Compare(old, b.release(stored.New))
+	return nil
 }
 
 func (a *Analysis) inputDifferences(stated []project.Input) (differences []string) {

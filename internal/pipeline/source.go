@@ -13,6 +13,7 @@ import (
 
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
+	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
@@ -27,6 +28,8 @@ type Source struct {
 	Rev    string
 	Repo   *gitrepo.Repo
 	Commit *gitrepo.Commit
+
+	at *head
 }
 
 // Open returns the project in dir as it is in a revision or, if that is empty,
@@ -58,6 +61,20 @@ func At(repo *gitrepo.Repo, rev string) (*Source, error) {
 	}
 	tree, err := repo.Tree(commit)
 	return &Source{Tree: tree, Rev: rev, Repo: repo, Commit: &commit}, err
+}
+
+// InRevision marks the problems of an error as those of another state than the
+// one that the user has open: "v1.0:dossier.toml:3".
+func InRevision(rev string, err error) error {
+	var problems diag.List
+	problems.Take(diag.Position{}, err)
+	for i, p := range problems {
+		if p.File == "" {
+			return err
+		}
+		problems[i].File = rev + ":" + p.File
+	}
+	return problems.Err()
 }
 
 // Load reads the project.

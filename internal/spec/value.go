@@ -73,11 +73,14 @@ func Bool(b bool) Value {
 // Text returns the value of a string or of an enumeration's literal.
 func Text(s string) Value { return Value{kind: textValue, text: s} }
 
-var numeral = regexp.MustCompile(`^[-+]?(0[xX][0-9a-fA-F]{1,64}|([0-9]{1,400}(\.[0-9]{0,400})?|\.[0-9]{1,400})([eE][-+]?[0-9]{1,3})?)$`)
+// maxNumeral leaves room for any float64 written out in full.
+const maxNumeral = 800
+
+var numeral = regexp.MustCompile(`^[-+]?(0[xX][0-9a-fA-F]+|([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?)$`)
 
 // ParseNumber reads a decimal or hexadecimal number exactly.
 func ParseNumber(s string) (Value, bool) {
-	if !numeral.MatchString(s) {
+	if len(s) > maxNumeral || !numeral.MatchString(s) {
 		return Value{}, false
 	}
 	r, ok := new(big.Rat).SetString(s)

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/rules"
+)
+
+func init() { commands = append(commands, auditCommand) }
+
+// shownPerRule is how many findings of one rule the text shows without --all.
+const shownPerRule = 20
+
+func auditCommand(t *terminal) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "Find gaps and defects in requirements, trace and coverage",
+		Long: `Find gaps and defects in the requirements, their trace and their coverage. The
+audit runs nothing: it takes the stored records of the commit, if there are any,
+and the results that you import. The exit status is 1 if there is an error.`,
+		Example: `  dossier audit
+  dossier audit --since origin/main --junit 'results/*.xml'
+  dossier audit --rev v1.0 --objectives`,
+		Args: cobra.NoArgs,
+	}
+	from, form := revFlag(cmd, "").withResults(cmd), formatFlag(cmd, "sarif")
+	since := cmd.Flags().String("since", "", "show only the findings that `REV` does not have")
+	all := cmd.Flags().Bool("all", false, fmt.Sprintf("list more than %d findings of a rule, and the waivers", shownPerRule))
+	objectives := cmd.Flags().Bool("objectives", false, "also list the DO-178C objectives of the software level")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a, err := from.audit(cmd.Context(), t)
+		if err != nil {
+			return err
+		}
+		report, known := *a.Findings, 0
+		if cmd.Flags().Changed("since") {
+			if report.Findings, err = findingsSince(cmd.Context(), t, a, *since); err != nil {
+				return err
+			}
+			known = len(a.Findings.Findings) - len(report.Findings)
+		}
+		switch form.name {
+		case "json":
+			err = t.json(pipeline.AuditDocument{Schema: schema, Report: &report})
+		case "sarif":
+			err = t.json(newSARIF(a, &report))
+		default:
+			printFindings(t, report.Findings, *all)
+			printOutcome(t, a, &report, *all, *objectives)
+			if known > 0 {
+				t.printf("Not shown: %s that %s has too.", count(known, "finding"), *since)
+			}
+		}
+		if err == nil && report.Count(project.Error) > 0 {
+			return errFound
+		}
+		return err
+	}
+	return cmd
+}
+
+func (f *sourceFlags) audit(ctx context.Context, t *terminal) (*pipeline.Analysis, error) {
+	a, err := f.recall(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.Audit(ctx)
+}
+
+// findingsSince compares like with like: the earlier commit has its stored
+// records only if the later one has too.
+func findingsSince(ctx context.Context, t *terminal, a *pipeline.Analysis, rev string) ([]rules.Finding, error) {
+	if rev == "" {
+		return nil, fmt.Errorf("--since is empty; name a commit, or leave it out")
+	}
+	with := analyser(pipeline.Analyse)
+	if a.Recalled != "" {
+		with = pipeline.Recall
+	}
+	earlier, err := (&sourceFlags{rev: rev}).read(ctx, t, with)
+	if err == nil {
+		err = earlier.Audit(ctx)
+	}
+	if err != nil {
+		return nil, pipeline.InRevision(rev, err)
+	}
+	return a.Findings.Since(earlier.Findings), nil
+}
+
+// printFindings groups findings by cause, and gives a remedy once for all that
+// share it.
+func printFindings(t *terminal, findings []rules.Finding, all bool) {
+	for len(findings) > 0 {
+		first := findings[0]
+		end := slices.IndexFunc(findings, func(f rules.Finding) bool { return f.Rule != first.Rule || f.Severity != first.Severity })
+		if end < 0 {
+			end = len(findings)
+		}
+		shown := findings[:end]
+		if !all {
+			shown = shown[:min(end, shownPerRule)]
+		}
+		t.printf("%s %s: %s (%d)", first.Severity, first.Rule, rules.Cause(first.Rule), end)
+		shared := !slices.ContainsFunc(shown, func(f rules.Finding) bool { return f.Remedy != first.Remedy })
+		for _, f := range shown {
+			if t.printf("  %s: %s", f.Position, f.Message); !shared && f.Remedy != "" {
+				t.printf("    remedy: %s", f.Remedy)
+			}
+		}
+		if len(shown) < end {
+			t.printf("  … and %d more; --all lists them", end-len(shown))
+		}
+		if shared && first.Remedy != "" {
+			t.printf("  remedy: %s", first.Remedy)
+		}
+		t.printf("")
+		findings = findings[end:]
+	}
+}
+
+func findingCounts(r *rules.Report) map[project.Severity]int {
+	return map[project.Severity]int{project.Error: r.Count(project.Error), project.Warning: r.Count(project.Warning)}
+}
+
+func findingsHeadline(findings []rules.Finding) string {
+	counts := findingCounts(&rules.Report{Findings: findings})
+	return count(counts[project.Error], "error") + ", " + count(counts[project.Warning], "warning")
+}
+
+func printOutcome(t *terminal, a *pipeline.Analysis, r *rules.Report, all, objectives bool) {
+	waived := 0
+	for _, w := range r.Waivers {
+		if waived += len(w.Findings); all {
+			t.printf("waiver of %s on %s (%s): %s", w.Rule, w.Subject, w.State, project.Wording(w.Reason))
+		}
+	}
+	if all && len(r.Waivers) > 0 {
+		t.printf("")
+	}
+	if objectives {
+		printObjectives(t, r.Objectives)
+	}
+	for _, note := range r.Notes {
+		t.printf("%s", note)
+	}
+	t.printf("%s at level %s; verified by test: %s.", count(len(a.Graph.Requirements), "requirement"),
+		a.Project.Settings.Project.SoftwareLevel, a.Coverage.Summary.Requirements.Verified)
+	t.printf("%s, %d waived.", findingsHeadline(r.Findings), waived)
+}
+
+func printObjectives(t *terminal, objectives []rules.Objective) {
+	for _, o := range objectives {
+		gist := o.Gist
+		if o.Independent {
+			gist += " (with independence)"
+		}
+		t.printf("%-6s %s", o.ID, gist)
+		if o.Evidence == "" {
+			o.Evidence = string(rules.NoEvidence)
+		}
+		t.printf("       %s", o.Evidence)
+		var open []string
+		for _, rule := range slices.Sorted(maps.Keys(o.Open)) {
+			open = append(open, fmt.Sprintf("%d %s", o.Open[rule], rule))
+		}
+		if open != nil {
+			t.printf("       open findings: %s", strings.Join(open, ", "))
+		}
+		if o.Waived > 0 {
+			t.printf("       %s waived", count(o.Waived, "finding"))
+		}
+	}
+	t.printf("")
+}

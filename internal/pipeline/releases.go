@@ -1,0 +1,204 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/evidence"
+	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/rules"
+)
+
+// A DiffDocument is the JSON of "dossier diff" and of data/diff.json.
+type DiffDocument struct {
+	Schema int `json:"schema"`
+	*coverage.Diff
+}
+
+// A HistoryDocument is the JSON of "dossier history" and of data/history.json.
+type HistoryDocument struct {
+	Schema   int                  `json:"schema"`
+	Releases []coverage.Milestone `json:"releases"`
+}
+
+// Diff compares two releases, each a revision or the folder of a package. It
+// takes their stored packages if both have one, and else what both commits hold:
+// a release that ran would show one that did not as all regressions.
+func Diff(ctx context.Context, dir, old, now string, o Options) (*coverage.Diff, error) {
+	names := []string{old, now}
+	packages := make([]*evidence.Package, 2)
+	repo, noRepo := gitrepo.Open(dir)
+	for i, name := range names {
+		folder := name
+		if !filepath.IsAbs(name) {
+			folder = filepath.Join(dir, name)
+		}
+		_, err := os.Stat(filepath.Join(folder, evidence.ManifestFile))
+		switch {
+		case err == nil:
+			packages[i], err = evidence.OpenFolder(folder)
+		case noRepo != nil:
+			err = fmt.Errorf("%s is not the folder of a package, and cannot be a revision: %w", name, noRepo)
+		default:
+			packages[i], err = evidence.Open(repo, name)
+		}
+		if err != nil && !errors.Is(err, evidence.ErrNoPackage) {
+			return nil, err
+		}
+	}
+	var releases [2]*coverage.Release
+	for i, name := range names {
+		var err error
+		switch {
+		case !slices.Contains(packages, nil):
+			releases[i], err = storedRelease(name, packages[i])
+		case packages[i] != nil:
+			releases[i], err = committedRelease(ctx, repo, name, packages[i].Provenance.Commit, o)
+		default:
+			releases[i], err = committedRelease(ctx, repo, name, name, o)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return coverage.Compare(releases[0], releases[1]), nil
+}
+
+// baseline reads a release for a build to compare itself with.
+func baseline(ctx context.Context, repo *gitrepo.Repo, name, rev string) (*coverage.Release, error) {
+	p, err := evidence.Open(repo, rev)
+	if errors.Is(err, evidence.ErrNoPackage) {
+		return committedRelease(ctx, repo, name, rev, Options{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return storedRelease(name, p)
+}
+
+func committedRelease(ctx context.Context, repo *gitrepo.Repo, name, rev string, o Options) (*coverage.Release, error) {
+	s, err := At(repo, rev)
+	if err != nil {
+		return nil, err
+	}
+	a, err := Analyse(ctx, s, o)
+	if err == nil {
+		err = a.Audit(ctx)
+	}
+	if err != nil {
+		return nil, InRevision(name, err)
+	}
+	return a.release(coverage.Origin{Name: name, Commit: s.Commit.Hash}), nil
+}
+
+func (a *Analysis) release(origin coverage.Origin) *coverage.Release {
+	return &coverage.Release{
+		Origin: origin, Requirements: NewTraceDocument(a.Graph.Requirements, nil, nil).Requirements,
+		Coverage: a.Coverage, Findings: findingsOf(a.Findings),
+	}
+}
+
+// storedRelease reads a package's own figures, so that it needs neither the
+// source commit nor the release of dossier that made it.
+func storedRelease(name string, p *evidence.Package) (*coverage.Release, error) {
+	traced, errTrace := readData[struct{ Requirements []coverage.Traced }](p.Files, traceFile)
+	measured, errCoverage := readData[coverage.Report](p.Files, coverageFile)
+	audited, errAudit := readData[rules.Report](p.Files, auditFile)
+	err := cmp.Or(errTrace, errCoverage, errAudit)
+	if slices.ContainsFunc(traced.Requirements, func(r coverage.Traced) bool { return r.Requirement == nil }) ||
+		slices.Contains(measured.Requirements, nil) || slices.Contains(measured.Conditions, nil) || slices.Contains(measured.Code, nil) {
+		err = errors.New("the package's data has an empty entry")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	origin := coverage.Origin{Name: name, Commit: p.Provenance.Commit, Stored: true}
+	return &coverage.Release{Origin: origin, Requirements: traced.Requirements, Coverage: &measured, Findings: findingsOf(&audited)}, nil
+}
+
+func findingsOf(r *rules.Report) []coverage.Finding {
+	all := make([]coverage.Finding, len(r.Findings))
+	for i, f := range r.Findings {
+		all[i] = coverage.Finding{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related, Message: f.Message}
+	}
+	return all
+}
+
+func milestone(name string, from evidence.Provenance, s coverage.Summary, audit *rules.Report) coverage.Milestone {
+	m := coverage.Milestone{
+		Name: name, Commit: from.Commit, Time: from.Time,
+		Verified: s.Requirements.Verified.Tally(), ConditionsShown: s.ConditionsShown.Tally(), Errors: audit.Count(project.Error),
+	}
+	for _, n := range s.Statuses {
+		m.Requirements += n
+	}
+	return m
+}
+
+// History returns the coverage of the stored releases, in the order of their
+// source commits. Given a commit, it keeps to those that lead up to it. The notes
+// name the packages that could not be read.
+func History(repo *gitrepo.Repo, before *gitrepo.Commit) (releases []coverage.Milestone, notes []string, err error) {
+	entries, err := evidence.Stored(repo)
+	if err != nil {
+		return nil, nil, err
+	}
+	if before != nil {
+		entries = ancestorsOf(repo, *before, entries)
+	}
+	releases = []coverage.Milestone{}
+	for _, e := range entries {
+		m, err := storedMilestone(repo, e)
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("the stored package %s is left out of the history: %v", e.Name, err))
+			continue
+		}
+		if commit, err := repo.Resolve(m.Commit); err == nil {
+			m.Time = commit.Time
+		}
+		releases = append(releases, m)
+	}
+	slices.SortStableFunc(releases, func(a, b coverage.Milestone) int { return a.Time.Compare(b.Time) })
+	return releases, notes, nil
+}
+
+func storedMilestone(repo *gitrepo.Repo, e evidence.Entry) (coverage.Milestone, error) {
+	if e.Err != nil {
+		return coverage.Milestone{}, e.Err
+	}
+	p, err := evidence.Open(repo, e.Name)
+	if err != nil {
+		return coverage.Milestone{}, err
+	}
+	measured, errCoverage := readData[struct{ Summary coverage.Summary }](p.Files, coverageFile)
+	audited, errAudit := readData[rules.Report](p.Files, auditFile)
+	return milestone(e.Name, p.Provenance, measured.Summary, &audited), cmp.Or(errCoverage, errAudit)
+}
+
+// ancestorsOf keeps the packages of a commit's ancestors, the farthest first.
+func ancestorsOf(repo *gitrepo.Repo, c gitrepo.Commit, entries []evidence.Entry) (kept []evidence.Entry) {
+	wanted := map[string][]evidence.Entry{}
+	for _, e := range entries {
+		if e.Provenance.Commit != c.Hash && e.Err == nil {
+			wanted[e.Provenance.Commit] = append(wanted[e.Provenance.Commit], e)
+		}
+	}
+	seen := map[string]bool{}
+	for queue := slices.Clone(c.Parents); len(queue) > 0 && len(wanted) > 0; queue = queue[1:] {
+		if hash := queue[0]; !seen[hash] {
+			seen[hash], kept = true, append(kept, wanted[hash]...)
+			delete(wanted, hash)
+			ancestor, _ := repo.Resolve(hash) // a shallow clone ends here
+			queue = append(queue, ancestor.Parents...)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
