@@ -22,9 +22,13 @@ const (
 	UnselectedRequirement project.Rule = "unselected-requirement"
 	// UnreadContent is a picture, object, sheet or file that may hold a demand.
 	UnreadContent project.Rule = "unread-content"
-	// UnresolvedRelation is a relation whose lower end is not a requirement.
+	// UnresolvedRelation is a relation whose child is a heading or a note.
 	UnresolvedRelation project.Rule = "unresolved-relation"
 )
+
+// DanglingLink is the audit's error for an ID that does not exist. A reader
+// raises it for a relation's child, which no requirement is there to carry.
+const DanglingLink project.Rule = "dangling-link"
 
 // Skip accounts for something that is not read.
 func (s *Set) Skip(at diag.Position, what, why string) {

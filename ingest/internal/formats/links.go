@@ -54,8 +54,12 @@ func resolveLinks(files []*file) {
 			if len(items[child]) == 0 {
 				what := fmt.Sprintf("relation from %s to %s", childID, parentID)
 				f.Skip(link.Position, what, childID+" is not a requirement of this project")
+				rule := document.DanglingLink
+				if _, exists := ids[child]; exists {
+					rule = document.UnresolvedRelation
+				}
 				if link.Key == document.ParentsKey {
-					f.Warn(document.UnresolvedRelation, childID, link.Position,
+					f.Warn(rule, childID, link.Position,
 						fmt.Sprintf("the %s is not read, since %s is not a requirement of this project", what, childID),
 						"add the file that holds it to [[documents]], or remove the relation")
 				}
