@@ -208,7 +208,7 @@ func (w *Workbook) Revision(n int) ([]byte, error) {
 	for _, name := range slices.Compact(names) {
 		// Nothing is compressed here, since compressors change between releases:
 		// a part is copied as it came, or stored. The date is 1 January 1980.
-		header := &zip.FileHeader{Name: name, CreatorVersion: 20, ReaderVersion: 20, ModifiedDate: 1<<5 | 1} //nolint:staticcheck // CreateRaw ignores Modified.
+		header := &zip.FileHeader{Name: name, CreatorVersion: 20, ReaderVersion: 20, ModifiedDate: 1<<5 | 1}
 		var content io.Reader
 		if text, ok := written[name]; ok {
 			content = bytes.NewReader(text)

@@ -62,7 +62,7 @@ func folder(given string, files map[string][]byte, allow func(old string) error,
 		return unwritable(given, err)
 	}
 	if unlock, err := lock(parent); err == nil {
-		defer unlock()
+		defer func() { _ = unlock() }()
 		tidy(dir, prefix)
 	}
 	if err := allow(dir); err != nil {
