@@ -3,6 +3,7 @@ package execute
 import (
 	"go.starlark.net/starlark"
 
+	"github.com/dossier/dossier/execute/internal/dialogue"
 	"github.com/dossier/dossier/execute/internal/language"
 	"github.com/dossier/dossier/execute/internal/target"
 	"github.com/dossier/dossier/execute/internal/testlet"
@@ -10,7 +11,7 @@ import (
 )
 
 // languages are the ways of specifying cases, besides templates and scripts.
-var languages = []language.Language{testlet.Read}
+var languages = []language.Language{testlet.Read, dialogue.Read}
 
 // builtins are the names that languages add to every script.
 var builtins = starlark.StringDict{}

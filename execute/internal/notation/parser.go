@@ -23,6 +23,8 @@ type parser struct {
 	depth    int
 	brackets int
 	problems diag.List
+	// language is the keyword of the header.
+	language string
 }
 
 // abandon is the panic that gives up one statement. It never leaves the package.

@@ -13,7 +13,7 @@ var statements map[string]func(p *parser, key string) Statement
 
 func init() {
 	statements = map[string]func(*parser, string) Statement{
-		"testlet": (*parser).header,
+		"testlet": (*parser).header, "dialogue": (*parser).header,
 
 		"step": (*parser).setting, "limit": (*parser).setting, "seed": (*parser).setting,
 		"cases": (*parser).setting, "exclude": (*parser).setting,
@@ -55,6 +55,7 @@ func (p *parser) statement() Statement {
 }
 
 func (p *parser) header(key string) Statement {
+	p.language = key
 	h := &Header{Language: key, Name: p.label("the " + key)}
 	if p.peek().kind == quoted {
 		h.Title = p.take().text

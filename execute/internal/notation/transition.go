@@ -16,6 +16,13 @@ var clauses = map[string]func(*parser, *Transition){
 	},
 }
 
+// dialogueClauses take the place of clauses in a file that starts with dialogue.
+var dialogueClauses = map[string]func(*parser, *Transition){
+	"when":     clauses["when"],
+	"expect":   func(p *parser, t *Transition) { t.Expect = p.expression() },
+	"verifies": func(p *parser, t *Transition) { t.Verifies = p.labels("a requirement") },
+}
+
 // transition reads `A -> B CLAUSES`. Where the clauses vary, it returns a
 // variation point with a whole transition in each variant.
 func (p *parser) transition() Statement {
@@ -33,6 +40,10 @@ func (p *parser) transition() Statement {
 func (p *parser) clauses(from, to Name) *Transition {
 	first := p.peek()
 	t := &Transition{From: from, To: to}
+	clauses := clauses
+	if p.language == "dialogue" {
+		clauses = dialogueClauses
+	}
 	var seen []string
 	for !p.atEndOfStatement() {
 		key := strings.ToLower(p.peek().text)

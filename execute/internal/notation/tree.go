@@ -124,6 +124,9 @@ type Transition struct {
 	After, When *Expr
 	Else        bool
 	Actions     []*Equation
+	// Expect and Verifies are set only in a dialogue.
+	Expect   *Expr
+	Verifies []Name
 }
 
 // Vary is a variation point.
