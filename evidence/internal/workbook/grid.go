@@ -25,7 +25,7 @@ func (b *book) grid(first *sheet, title string, table *report.Table) []*sheet {
 		s.begin(widths, header)
 		s.title(title)
 		s.across(report.Plain(note), style{role: noteRole, size: 9})
-		s.header(table, sample, true)
+		s.header(table.Columns)
 	}
 	finish := func(s *sheet) {
 		for i := range table.Columns {
@@ -64,27 +64,27 @@ func (b *book) grid(first *sheet, title string, table *report.Table) []*sheet {
 	return sheets
 }
 
-func (s *sheet) header(table *report.Table, sample []report.Row, filtered bool) {
-	cells := make([]any, len(table.Columns))
-	for i, column := range table.Columns {
-		// A filter's button would hide a title on the right.
-		look := style{role: headerRole, right: !filtered && report.IsNumber(sample[0].Cells[i])}
-		cells[i] = s.cell(i, report.Plain(column.Title), look)
+// header keeps all titles to the left, clear of the filters' buttons.
+func (s *sheet) header(columns []report.Column) {
+	cells := make([]any, len(columns))
+	for i, column := range columns {
+		cells[i] = s.cell(i, report.Plain(column.Title), style{role: headerRole})
 	}
 	s.write(cells, 20)
 }
 
 func (s *sheet) data(row report.Row) {
 	s.anchor(row.Anchor, place{s, s.row + 1})
-	cells := make([]any, len(row.Cells))
+	cells, lines := make([]any, len(row.Cells)), 1
 	for i, value := range row.Cells {
 		// A row has no use for a link to itself.
 		if text, ok := value.(report.Text); ok && len(text) == 1 && text[0].Link == row.Anchor && s.anchors[row.Anchor] == (place{s, s.row + 1}) {
 			value = report.Plain(text[0].Text)
 		}
 		cells[i] = s.cell(i, value, style{total: row.Total})
+		lines = max(lines, height(value.Spans().String(), s.widths[i]))
 	}
-	s.write(cells, 0)
+	s.write(cells, rowHeight(lines, style{}))
 }
 
 func columnWidths(columns []report.Column, sample []report.Row) []int {
@@ -127,7 +127,7 @@ func continued(row report.Row, columns []report.Column, widths []int) []report.R
 	var rows []report.Row
 	for i, cell := range row.Cells {
 		text := cell.Spans()
-		pieces := split(text, widths[min(i, len(widths)-1)])
+		pieces := split(text, widths[i])
 		for j := 0; j < len(pieces) && len(pieces) > 1; j++ {
 			if j == len(rows) {
 				rows = append(rows, sequel(row, columns, j))

@@ -5,7 +5,7 @@ import (
 )
 
 // proseWidths are the columns of a sheet of paragraphs, figures and short tables.
-var proseWidths = []int{52, 16, 16, 28, 28}
+var proseWidths = []int{56, 16, 16, 56}
 
 func (s *sheet) block(block report.Block) {
 	switch b := block.(type) {
@@ -44,45 +44,48 @@ func (s *sheet) block(block report.Block) {
 	s.write(nil, 8)
 }
 
-// title writes the heading of a section, with the document's markings.
+// title writes the heading of a section, the first with the document's markings.
 func (s *sheet) title(heading string) {
-	if s.cover.Marking != "" {
+	if s.cover.Marking != "" && !s.titled {
 		heading += "  ·  " + s.cover.Marking
 	}
-	if s.cover.Unsigned {
+	if s.cover.Unsigned && !s.titled {
 		heading += "  ·  " + report.UnsignedMark
 	}
+	s.titled = true
 	s.across(report.Plain(heading), style{role: titleRole, size: 13})
 }
 
 // across writes text over all the columns.
 func (s *sheet) across(text report.Text, look style) { s.merged(nil, text, look) }
 
-// merged writes a row whose last value takes all the remaining columns. No
-// spreadsheet fits the height of such a row by itself.
+// merged writes a row whose last value takes all the remaining columns.
 func (s *sheet) merged(before []any, value report.Cell, look style) {
 	first, last, width := len(before), len(before), 0
-	for ; last < len(s.widths) && width < 120; last++ {
+	for ; last < len(s.widths) && width < 130; last++ {
 		width += s.widths[last]
 	}
 	width = int(float64(width) * fontSize / look.points())
+	if list, ok := value.(report.List); ok {
+		value = list.Spans()
+	}
 	for _, piece := range split(value.Spans(), width) {
-		var content report.Cell = piece
-		if status, ok := value.(report.Status); ok {
-			content = status
+		content := value
+		if _, isText := value.(report.Text); isText {
+			content = piece
 		}
 		cells := append(before[:first:first], s.cell(first, content, look))
 		for len(cells) < last {
 			cells = append(cells, s.cell(0, report.Text(nil), look))
 		}
-		s.write(cells, float64(height(piece.String(), width))*look.points()*1.3+look.points()*0.5)
+		s.write(cells, rowHeight(height(piece.String(), width), look))
 		if s.err == nil && last > first+1 {
 			s.check(s.stream.MergeCell(cellName(first+1, s.row), cellName(last, s.row)))
 		}
 	}
 }
 
-// short writes a table among other blocks.
+// short writes a table among other blocks. Only its last column may hold long text.
 func (s *sheet) short(table *report.Table) {
 	sample := table.Sample()
 	if len(sample) == 0 {
@@ -92,10 +95,23 @@ func (s *sheet) short(table *report.Table) {
 	if table.Note != "" {
 		s.across(report.Plain(table.Note), style{role: noteRole})
 	}
-	s.header(table, sample, false)
-	for row := range table.Rows {
-		for _, each := range continued(row, table.Columns, s.widths) {
-			s.data(each)
+	write := func(cells []report.Cell, look style, right func(int) bool) {
+		last := len(cells) - 1
+		before := make([]any, last)
+		for i := range before {
+			look.right = right(i)
+			before[i] = s.cell(i, cells[i], look)
 		}
+		look.right = right(last)
+		s.merged(before, cells[last], look)
+	}
+	right := func(column int) bool { return report.IsNumber(sample[0].Cells[column]) }
+	titles := make([]report.Cell, len(table.Columns))
+	for i, column := range table.Columns {
+		titles[i] = report.Plain(column.Title)
+	}
+	write(titles, style{role: headerRole}, right)
+	for row := range table.Rows {
+		write(row.Cells, style{total: row.Total}, right)
 	}
 }

@@ -20,8 +20,9 @@ type sheet struct {
 	// widths are those of the columns, in characters.
 	widths []int
 	// row is the last that was written.
-	row   int
-	links []link
+	row    int
+	links  []link
+	titled bool
 }
 
 // A link is a cell that leads to an anchor.
@@ -85,7 +86,7 @@ func (s *sheet) end() {
 	}
 }
 
-// write adds a row. A height of 0 leaves it to the program that opens the file.
+// write adds a row. A height of 0 is that of one line.
 func (s *sheet) write(cells []any, height float64) {
 	if s.row++; s.row%1024 == 0 {
 		s.check(s.ctx.Err())

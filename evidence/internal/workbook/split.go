@@ -36,10 +36,24 @@ func breadth(line string) int {
 func height(text string, width int) int {
 	lines := 0
 	for line := range strings.SplitSeq(text, "\n") {
-		lines += max(1, (breadth(line)+width-1)/width)
+		lines++
+		used := 0
+		for word := range strings.SplitAfterSeq(line, " ") {
+			size := breadth(word)
+			if used > 0 && used+size > width {
+				lines, used = lines+1, 0
+			}
+			for used += size; used > width+1; used -= width {
+				lines++
+			}
+		}
 	}
 	return lines
 }
+
+// rowHeight returns the points that some lines take. LibreOffice does not fit a
+// row to its text when it opens a file, and no program fits one with merged cells.
+func rowHeight(lines int, look style) float64 { return (float64(lines)*1.25 + 0.4) * look.points() }
 
 // split cuts text into pieces that each fit one row. Put together, they are the
 // text again.

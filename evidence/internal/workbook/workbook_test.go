@@ -90,6 +90,9 @@ func TestTextStaysWholeAndStaysText(t *testing.T) {
 		for _, row := range body(t, file, "Items") {
 			got.WriteString(row[1])
 		}
+		if height, _ := file.GetRowHeight("Items", 4); len(text) > 1000 && height < 200 {
+			t.Errorf("%.40q has a row of %v points", text, height)
+		}
 		if want == "" {
 			want = text
 		}
