@@ -154,6 +154,7 @@ func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
 	documents, warnings, err := evidence.Render(ctx, &evidence.Contents{
 		Provenance: provenance, Signer: o.Signer, Project: b.Project, Design: b.Design,
 		Units: b.Units, Run: b.Run, Graph: b.Graph, Coverage: b.Coverage,
+		Audit: b.Findings, Changes: b.Diff, History: b.History,
 	})
 	if err != nil {
 		return err
