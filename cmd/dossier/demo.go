@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/dossier/dossier/examples"
 	"github.com/dossier/dossier/internal/demo"
 	"github.com/dossier/dossier/internal/pipeline"
+	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
 )
 
@@ -72,6 +72,8 @@ type demoRelease struct {
 	Verdicts     map[record.Verdict]int `json:"verdicts"`
 	Requirements int                    `json:"requirements_to_test"`
 	Verified     int                    `json:"requirements_verified"`
+	Findings     map[project.Rule]int   `json:"findings"`
+	Waivers      int                    `json:"waivers"`
 
 	found [][]string
 }
@@ -113,6 +115,9 @@ func runDemo(ctx context.Context, t *terminal, dir, example string) (*demoDocume
 	return d, nil
 }
 
+// traceRules find the gaps that no test run can cause or mend.
+var traceRules = []project.Rule{"dangling-link", "orphan", "childless", "unimplemented", "untraced-code", "untested", "untraced-test"}
+
 // add keeps what is printed of a release, so that its records can be freed.
 func (d *demoDocument) add(tag string, b *pipeline.Built) {
 	verified := b.Coverage.Summary.Requirements.Verified
@@ -135,18 +140,25 @@ func (d *demoDocument) add(tag string, b *pipeline.Built) {
 	if i := slices.IndexFunc(records, func(r *record.Record) bool { return len(r.Requirements) > 0 }); i >= 0 && d.followed == "" {
 		d.followed = records[i].Requirements[0]
 	}
+	r.Findings, r.Waivers = map[project.Rule]int{}, len(b.Findings.Waivers)
+	for _, f := range b.Findings.Findings {
+		r.Findings[f.Rule]++
+		// Gaps in coverage follow from the records above.
+		if r.Findings[f.Rule] == 1 && (b.Failing() == 0 || slices.Contains(traceRules, f.Rule)) {
+			r.found = append(r.found, []string{string(f.Rule), f.Message})
+		}
+	}
 	d.Releases = append(d.Releases, r)
 }
 
-// explain words why a record did not pass. Of several failed checks it takes the
-// shortest, as the easiest to read.
+// explain words why a record did not pass. Its last failed check stands for the
+// others.
 func explain(b *pipeline.Built, r *record.Record) [][]string {
 	failed := slices.DeleteFunc(slices.Clone(r.Checks), func(c record.Check) bool { return c.Verdict != record.Failed })
 	if r.Verdict != record.Failed || len(failed) == 0 {
 		return [][]string{{string(r.Verdict), r.Reason}}
 	}
-	length := func(c record.Check) int { return len(c.Subject + c.Expected + c.Actual) }
-	c := slices.MinFunc(failed, func(x, y record.Check) int { return length(x) - length(y) })
+	c := failed[len(failed)-1]
 	rows := [][]string{{"failed", r.ID}}
 	for _, q := range b.Project.Requirements {
 		if q.ID == c.Requirement {
@@ -155,12 +167,19 @@ func explain(b *pipeline.Built, r *record.Record) [][]string {
 	}
 	var inputs []string
 	for _, in := range r.Inputs {
-		inputs = append(inputs, fmt.Sprintf("%s = %.24s%s", in.Name, in.Value, strings.Repeat("…", min(utf8.RuneCountInString(in.Value)/25, 1))))
+		inputs = append(inputs, in.Name+" = "+abridged(in.Value))
 	}
 	if len(inputs) > 0 {
 		rows = append(rows, []string{"", "with " + strings.Join(inputs, ", ")})
 	}
-	return append(rows, []string{"", fmt.Sprintf("%s: expected %s, got %s", c.Subject, c.Expected, c.Actual)})
+	return append(rows, []string{"", fmt.Sprintf("%s: expected %s, got %s", c.Subject, abridged(c.Expected), abridged(c.Actual))})
+}
+
+func abridged(value string) string {
+	if runes := []rune(value); len(runes) > 32 {
+		return string(runes[:20]) + "…" + string(runes[len(runes)-4:])
+	}
+	return value
 }
 
 func (d *demoDocument) print(t *terminal) {
@@ -172,7 +191,12 @@ func (d *demoDocument) print(t *terminal) {
 				verdicts = append(verdicts, strconv.Itoa(r.Verdicts[v])+" "+string(v))
 			}
 		}
-		t.printf("\n  %s: %d of %d requirements verified. Cases: %s.", r.Tag, r.Verified, r.Requirements, strings.Join(verdicts, ", "))
+		findings := 0
+		for _, n := range r.Findings {
+			findings += n
+		}
+		t.printf("\n  %s: %d of %d requirements verified; %s, %s\n  Cases: %s", r.Tag, r.Verified, r.Requirements,
+			count(findings, "audit finding"), count(r.Waivers, "waiver"), strings.Join(verdicts, ", "))
 		t.table(indented("    ", r.found))
 	}
 

@@ -312,8 +312,8 @@ then("Keep the later errors in their order", lambda sut: read_errors(sut) == sut
 # Time
 
 def before_the_interrupt(sut, time):
-    sut.set(CLOCK = 0)
     pending_errors(sut, 0)
+    sut.set(CLOCK = 0)
 
 given("TIME of the interrupt", before_the_interrupt)
 when("a clock interrupt occurs", lambda sut: sut.set(CLOCK = sut.case["interrupt.TIME"]))
