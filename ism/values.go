@@ -92,6 +92,7 @@ func (p *Parameter) apply(c *spec.Condition, source string) {
 	case v.Type.Kind == spec.String && !c.OfLength:
 		if a.Known() {
 			p.add(origin, a, otherText(a, v.Type))
+			p.addNumbers(origin, []spec.Value{v.Type.Min, v.Type.Max})
 		}
 	case a.Known() && b.Known():
 		p.addNumbers(origin, rule.values(v.Type, a, b))

@@ -121,6 +121,9 @@ func readData[T any](files evidence.Files, name string) (document T, err error) 
 	var stated struct {
 		Schema int `json:"schema"`
 	}
+	if files[name] == nil {
+		return document, fmt.Errorf("the package has no %s; build it again", name)
+	}
 	if err := json.Unmarshal(files[name], &stated); err != nil {
 		return document, fmt.Errorf("%s of the package cannot be read: %w", name, err)
 	}

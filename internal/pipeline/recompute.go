@@ -42,7 +42,11 @@ func Recompute(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package) (di
 			}
 		}
 	}
-	return slices.Concat(differences, a.inputDifferences(p.Provenance.Inputs), a.recordDifferences()), nil
+	differences = slices.Concat(differences, a.inputDifferences(p.Provenance.Inputs), a.recordDifferences())
+	if made := p.Provenance.Version; len(differences) > 0 && made != Version() {
+		differences = append(differences, "dossier "+made+" made the package, and this is "+Version()+"; try again with that release")
+	}
+	return differences, nil
 }
 
 // compareAsStored compares with the baseline that a package names, if it does.
@@ -119,8 +123,7 @@ func (a *Analysis) recordDifferences() (differences []string) {
 	return differences
 }
 
-// jsonDifference words the first place where stored data is not as derived. A
-// key that only the derived data has was added by a later release, and is none.
+// jsonDifference words the first place where stored data is not as derived.
 func jsonDifference(stored, derived []byte) string {
 	var was, is any
 	for _, document := range []struct {
@@ -139,7 +142,9 @@ func firstDifference(path string, stored, derived any) string {
 	switch was := stored.(type) {
 	case map[string]any:
 		if is, ok := derived.(map[string]any); ok {
-			for _, key := range slices.Sorted(maps.Keys(was)) {
+			keys := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
+			slices.Sort(keys)
+			for _, key := range slices.Compact(keys) {
 				if d := firstDifference(path+"."+key, was[key], is[key]); d != "" {
 					return d
 				}

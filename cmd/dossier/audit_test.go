@@ -1,0 +1,187 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/dossier/dossier/rules"
+)
+
+func init() {
+	// "sound" writes the sound project, and "edit FILE OLD NEW" changes a file.
+	scriptCommands["sound"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Check(writeSoundProject(ts.Getenv("REPO")+"/cmd/dossier", ts.MkAbs(".")))
+	}
+	scriptCommands["edit"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		lines := strings.NewReplacer(`\n`, "\n")
+		ts.Check(edit(ts.MkAbs(args[0]), lines.Replace(args[1]), lines.Replace(args[2])))
+	}
+	// "same-lines PATTERN A B" demands the same matches, and some, in two files.
+	scriptCommands["same-lines"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		pattern := regexp.MustCompile("(?m)" + args[0])
+		a, b := pattern.FindAllString(ts.ReadFile(args[1]), -1), pattern.FindAllString(ts.ReadFile(args[2]), -1)
+		if len(a) == 0 || !slices.Equal(a, b) {
+			ts.Fatalf("%v and %v differ, or are empty", a, b)
+		}
+	}
+}
+
+func writeSoundProject(from, dir string) error {
+	archive, err := txtar.ParseFile(filepath.Join(from, "testdata/sound.txtar"))
+	if err != nil {
+		return err
+	}
+	return txtar.Write(archive, dir)
+}
+
+// edit replaces the first place of some text or, if that is empty, appends.
+func edit(path, old, replacement string) error {
+	data, _ := os.ReadFile(path)
+	text := string(data) + replacement
+	if old != "" {
+		if !strings.Contains(string(data), old) {
+			return errors.New(path + " does not hold " + old)
+		}
+		text = strings.Replace(string(data), old, replacement, 1)
+	}
+	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+// A workspace is a folder in which a test runs programs.
+type workspace struct {
+	*testing.T
+	dir string
+}
+
+func newWorkspace(t *testing.T) workspace {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	w := workspace{t, t.TempDir()}
+	w.run("", "git", "init", "-q", "-b", "main")
+	return w
+}
+
+// run returns the standard output of a program that exits 0 or 1.
+func (w workspace) run(input string, args ...string) (output []byte, status int) {
+	w.Helper()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stdin = w.dir, strings.NewReader(input)
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() != 1 {
+		w.Fatalf("%v: %v\n%s", args, err, exit.Stderr)
+	} else if err != nil && !ok {
+		w.Fatal(err)
+	}
+	return output, cmd.ProcessState.ExitCode()
+}
+
+func (w workspace) commit() {
+	w.run("", "git", "add", "-A")
+	w.run("", "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Change", "--allow-empty")
+}
+
+func (w workspace) audit(args ...string) (findings []rules.Finding, status int) {
+	w.Helper()
+	output, status := w.run("", append([]string{"dossier", "audit", "--format", "json"}, args...)...)
+	var report rules.Report
+	if err := json.Unmarshal(output, &report); err != nil {
+		w.Fatal(err)
+	}
+	return report.Findings, status
+}
+
+const newLow = "\n## LLR-4\n- Verification: review\n"
+
+// seededGaps has, for each rule, edits of the sound project (file, old, new) and
+// every finding that they are to cause.
+var seededGaps = []struct {
+	want  string
+	edits []string
+}{
+	{"", nil},
+	{"error duplicate-id SYS-1, error childless SYS-1", []string{"system.md", "", "\n## SYS-1\nThe system shall stop.\n"}},
+	{"error dangling-link SYS-9", []string{"high.md", "Parents: SYS-1", "Parents: SYS-1, SYS-9"}},
+	{"error dangling-link LLR-9", []string{"src/valve.c", "LLR-1", "LLR-1, LLR-9"}},
+	{"error dangling-link LLR-9", []string{"test/test_valve.c", "LLR-2", "LLR-2, LLR-9"}},
+	{"error dangling-link LLR-9", []string{"results.xml", `"test_open"/>`, `"test_open"><properties><property name="requirements" value="LLR-9"/></properties></testcase>`}},
+	{"error dangling-link LLR-9", []string{"bindings.star", "", `test("TP-1", verifies = ["LLR-9"], run = lambda sut: check(sut.call("OPEN", ANGLE = 1) != None))`}},
+	{"error cycle LLR-1", []string{"low.md", "Parents: HLR-1", "Parents: HLR-1, LLR-2", "low.md", "HLR-2, HLR-3", "HLR-2, HLR-3, LLR-1"}},
+	{"error level-skip LLR-1", []string{"low.md", "Parents: HLR-1", "Parents: HLR-1, SYS-1"}},
+	{"error orphan HLR-1", []string{"high.md", "- Parents: SYS-1\n", ""}},
+	{"error derived-without-rationale LLR-3", []string{"low.md", "- Rationale: Maintenance needs it.\n", ""}},
+	{"error childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2"}},
+	{"warning childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", `"A"`, `"D"`}},
+	{"warning childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", "", "[audit.objectives.'A-4.6']\nlevels = 'BC'\n"}},
+	{"", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", "", "[audit.severity]\nchildless = 'off'\n"}},
+	{"error unimplemented LLR-3", []string{"src/valve.c", "LLR-2, LLR-3", "LLR-2"}},
+	{"error untraced-code src/valve.c:spare", []string{"src/valve.c", "", "void spare(void) { }\n", "coverage.info", "DA:6", "DA:16,1\nDA:6"}},
+	{"warning code-level-skip src/valve.c:spare", []string{"src/valve.c", "", "/* @implements HLR-1 */ void spare(void) { }\n", "coverage.info", "DA:6", "DA:16,1\nDA:6"}},
+	{"error untested HLR-1", []string{"test/test_valve.c", "HLR-1, ", ""}},
+	{"error untraced-test test/test_valve.c:test_idle", []string{"test/test_valve.c", "", "void test_idle(void) { }\n"}},
+	{"error failed-test LLR-2", []string{"results.xml", "</testsuite>", `<testcase name="test_open"><failure/></testcase></testsuite>`}},
+	{"error failed-test HLR-2", []string{"valve.mock", "<= 90", "< 90"}},
+	{"error not-run LLR-2", []string{"results.xml", `"test_open"/>`, `"test_open"><skipped/></testcase>`}},
+	{"error not-run LLR-2", []string{"results.xml", `<testcase name="test_open"/>`, ""}},
+	{"warning no-robustness-case DAT-3", []string{"high.md", "[0, 90] range\n\nThe software", "[0, 89] range\n\nThe software", "high.md", "is out of range", "is equal to 90", "valve.mock", "<= 90", "< 90"}},
+	{"warning uncovered-condition HLR-2.C1, warning uncovered-condition HLR-3.C1", []string{"high.md", "RESULT to REFUSED", "RESULT to DONE", "valve.mock", "REFUSED", "DONE"}},
+	{"error uncovered-code src/valve.c:shut", []string{"coverage.info", "DA:6,1", "DA:6,0"}},
+	{"error uncovered-code src/valve.c:shut", []string{"coverage.info", "DA:6,1\n", ""}},
+	{"error uncovered-code src/valve.c:open_to", []string{"coverage.info", "BRDA:13,0,1,1", "BRDA:13,0,1,0"}},
+	{"", []string{"coverage.info", "BRDA:13,0,1,1", "BRDA:13,0,1,0", "dossier.toml", `"A"`, `"C"`}},
+	{"warning suspect-link LLR-1, warning suspect-link test/test_valve.c:test_shut", []string{"high.md", "on command", "on a command"}},
+	{"warning suspect-link src/valve.c:open_to", []string{"low.md", "its calls", "all its calls"}},
+	{"error failed-test HLR-2, error failed-test HLR-3, error conflict HLR-2", []string{"high.md", "is out of range", "is out of [0, 89] range"}},
+	{"warning unspecified-input DAT-3", []string{"high.md", "[0, 90] range\n\nThe software", "[0, 89] range\n\nThe software"}},
+	{"error untested HLR-2, error unreachable-requirement HLR-2, warning unspecified-input DAT-3", []string{"high.md", "is within [0, 90] range\n\n", "is greater than 95\n\n"}},
+	{"error failed-test HLR-3, warning undefined-value HLR-3", []string{"high.md", "RESULT to REFUSED", "RESULT to DENIED"}},
+	{"error not-run HLR-3, warning unbound-phrase HLR-3", []string{"high.md", "set RESULT to REFUSED", "log a refusal"}},
+	{"warning unused-waiver HLR-1", []string{"waivers.toml", "", "[[waiver]]\nrule = 'untested'\nsubject = 'HLR-1'\nreason = 'None'\n"}},
+	{"error untested HLR-1, error lapsed-waiver HLR-1", []string{"test/test_valve.c", "HLR-1, ", "", "waivers.toml", "", "[[waiver]]\nrule = 'untested'\nsubject = 'HLR-1'\nreason = 'None'\ndigest = '0'\n"}},
+	{"warning unused-binding bindings.star:the sky is blue", []string{"bindings.star", "", `given("the sky is blue", lambda sut: None)`}},
+	{"warning misspelt-attribute SYS-1", []string{"system.md", "flow\n", "flow\n- Rational: None\n\n"}},
+	{"error unimplemented LLR-4, warning nearly-template LLR-4", []string{"low.md", "", newLow + "- Parents: HLR-1\n\nThe GAIN parameter shall be of type DEGREE.\n"}},
+	{"error placeholder SYS-1", []string{"system.md", "fuel", "TBD", "dossier.toml", "", "[audit.severity]\nplaceholder = 'error'\n"}},
+}
+
+func TestEachSeededGapRaisesItsRule(t *testing.T) {
+	for _, gap := range seededGaps {
+		t.Run(gap.want, func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t)
+			if err := writeSoundProject(".", w.dir); err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(gap.want, "suspect-link") {
+				w.commit()
+			}
+			for e := range slices.Chunk(gap.edits, 3) {
+				if err := edit(filepath.Join(w.dir, e[0]), e[1], e[2]); err != nil {
+					t.Fatal(err)
+				}
+			}
+			w.commit()
+			_, built := w.run("", "dossier", "build")
+			findings, status := w.audit()
+			// A requirement that falls short takes its conditions with it.
+			findings = slices.DeleteFunc(findings, func(f rules.Finding) bool {
+				return f.Rule == "uncovered-condition" && !strings.Contains(gap.want, string(f.Rule))
+			})
+			got := strings.Join(each(findings, func(f rules.Finding) string { return string(f.Severity) + " " + string(f.Rule) + " " + f.Subject }), ", ")
+			if wrong := strings.Contains(gap.want, "error"); got != gap.want || (status == 1) != wrong || built != status {
+				t.Errorf("found %q; audit exits %d and build %d", got, status, built)
+			}
+		})
+	}
+}
