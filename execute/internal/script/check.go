@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -39,9 +40,23 @@ type comparison struct {
 	tail  bool
 }
 
-func (l *loader) instrument(file *syntax.File, text string) {
+// maxNesting bounds the syntax tree. The parser limits brackets, but not a chain
+// such as 1+1+…, on which the compiler would overflow its stack.
+const maxNesting = 10_000
+
+func (l *loader) instrument(file *syntax.File, text string) (err error) {
 	lines := strings.Split(text, "\n")
-	visit := func(n syntax.Node) bool {
+	depth := 0
+	syntax.Walk(file, func(n syntax.Node) bool {
+		if n == nil {
+			depth--
+			return true
+		}
+		if depth == maxNesting {
+			err = fmt.Errorf("an expression nests or chains more than %d parts", maxNesting)
+			return false
+		}
+		depth++
 		switch n := n.(type) {
 		case *syntax.LambdaExpr:
 			n.Body = observed(n.Body, syntax.Position{})
@@ -58,8 +73,8 @@ func (l *loader) instrument(file *syntax.File, text string) {
 			}
 		}
 		return true
-	}
-	syntax.Walk(file, visit)
+	})
+	return err
 }
 
 // between returns the source after an opening bracket and before end, on one line.
@@ -136,6 +151,8 @@ func checkOf(subject string, truth bool, c comparison) record.Check {
 func show(v starlark.Value) string {
 	if d, err := datumOf(v); err == nil {
 		return d.String()
+	} else if errors.Is(err, errTooLarge) {
+		return "a " + v.Type() + " too large to show"
 	}
 	return v.String()
 }
@@ -161,7 +178,7 @@ func check(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kw
 	// Any text or dict is true, so check(sut.call(…)) could never fail.
 	truth, ok := condition.(starlark.Bool)
 	if !ok {
-		return nil, fmt.Errorf("check needs True or False, but got %s; compare it with the expected value", condition)
+		return nil, fmt.Errorf("check needs True or False, but got %s; compare it with the expected value", show(condition))
 	}
 	at := position(thread.CallFrame(1).Pos)
 	if subject == "" {

@@ -15,6 +15,8 @@ import (
 // more parts than any memory holds.
 const maxParts = 1 << 22
 
+var errTooLarge = fmt.Errorf("a value nests more than %d deep or has more than %d parts", target.MaxDepth, maxParts)
+
 // starlarkOf makes a whole number an int of any size, and any other a float.
 func starlarkOf(d target.Datum) starlark.Value {
 	switch v := d.Value; {
@@ -52,7 +54,7 @@ func datumOf(v starlark.Value) (target.Datum, error) { return partOf(v, 0, new(i
 
 func partOf(v starlark.Value, depth int, parts *int) (d target.Datum, err error) {
 	if *parts++; depth > target.MaxDepth || *parts > maxParts {
-		return d, fmt.Errorf("a value nests more than %d deep or has more than %d parts", target.MaxDepth, maxParts)
+		return d, errTooLarge
 	}
 	switch v := v.(type) {
 	case starlark.NoneType:

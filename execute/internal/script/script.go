@@ -120,7 +120,9 @@ func (l *loader) run(file string) (starlark.StringDict, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.instrument(tree, l.texts[file])
+	if err := l.instrument(tree, l.texts[file]); err != nil {
+		return nil, err
+	}
 	program, err := starlark.FileProgram(tree, l.predeclared.Has)
 	if err != nil {
 		return nil, err
