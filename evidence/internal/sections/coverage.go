@@ -164,15 +164,22 @@ func (x *index) inputCoverage() *report.Section {
 		prose("For each requirement, the valid combinations of test values within the region where it applies. A combination counts once a case that holds it has run and was checked, even if it failed."),
 		x.inputFigures(),
 		&report.Table{
-			Sheet: "Input coverage", Note: "The gaps come first.",
-			Columns: []report.Column{column("Requirement"), filter("Model"), column("Strength"), column("Executed"), column("Valid"), column("Share"), unless(len(gaps) == 0, column("Not executed"))},
-			Rows: report.Each(slices.Concat(gaps, where(all, complete)), func(r *coverage.Region) report.Row {
-				missing := r.Missing
-				if more := r.Total - r.Covered - len(missing); more > 0 {
-					missing = append(slices.Clone(missing), fmt.Sprintf("and %d more", more))
+			Sheet: "Input gaps", Note: "The combinations that were not executed.", Empty: "Every valid combination was executed.",
+			Columns: report.Columns("Requirement", "Count", "Not executed"),
+			Rows: report.Each(gaps, func(r *coverage.Region) report.Row {
+				missing := strings.Join(r.Missing, "\n")
+				if more := r.Total - r.Covered - len(r.Missing); more > 0 {
+					missing += fmt.Sprintf("\nand %d more", more)
 				}
+				return report.Cells(one(x.requirement(r.Requirement)), report.Count(r.Total-r.Covered), plain(missing))
+			}),
+		},
+		&report.Table{
+			Sheet: "Input coverage", Note: "The figures of each requirement. The gaps come first.",
+			Columns: []report.Column{column("Requirement"), filter("Model"), column("Strength"), column("Executed"), column("Valid"), column("Share")},
+			Rows: report.Each(slices.Concat(gaps, where(all, complete)), func(r *coverage.Region) report.Row {
 				return report.Cells(one(x.requirement(r.Requirement)), one(x.model(r.Model)), report.Count(r.Strength),
-					report.Count(r.Covered), report.Count(r.Total), share(r.Figure), plain(strings.Join(missing, "\n")))
+					report.Count(r.Covered), report.Count(r.Total), share(r.Figure))
 			}),
 		},
 	}

@@ -67,9 +67,9 @@ func (x *index) openFindings() []report.Block {
 		first := run[0]
 		alike := !slices.ContainsFunc(run, func(f rules.Finding) bool { return f.Remedy != first.Remedy })
 		table := &report.Table{
-			Columns: []report.Column{column("Subject"), column("Finding"), unless(alike, column("Remedy")), column("Source")},
+			Columns: []report.Column{column("Subject"), column("Finding"), unless(alike, column("Remedy"))},
 			Rows: report.Each(run, func(f rules.Finding) report.Row {
-				return report.Cells(one(x.subject(f.Subject)), plain(f.Message), plain(f.Remedy), place(f.Position))
+				return report.Cells(one(x.subject(f.Subject)), report.Text{{Text: f.Message}, {Text: prefixed("\n", f.Position.String()), Style: report.Muted}}, plain(f.Remedy))
 			}),
 		}
 		if alike {

@@ -29,7 +29,7 @@ func (x *index) summary() *report.Section {
 		errors, warnings := x.Audit.Count(project.Error), x.Audit.Count(project.Warning)
 		tiles = append(tiles,
 			report.Tile{Label: "Audit errors", Count: errors, Tone: toneIf(errors, report.Bad), Link: "findings"},
-			report.Tile{Label: "Warnings", Count: warnings, Tone: toneIf(warnings, report.Doubtful), Link: "findings"})
+			report.Tile{Label: "Audit warnings", Count: warnings, Tone: toneIf(warnings, report.Doubtful), Link: "findings"})
 	}
 	return part("summary", "Summary",
 		x.verdict(len(short), tally), tiles,
@@ -118,7 +118,7 @@ func (x *index) problems(short []*trace.Node) *report.Table {
 		first := run[0]
 		problem := report.Text{{Text: string(first.Rule) + ": ", Style: report.Strong}, {Text: shortened(first.Message, 140)}}
 		if len(run) > 1 {
-			problem = append(problem, report.Span{Text: " "}, report.Span{Text: fmt.Sprintf("and %d more", len(run)-1), Link: "open-findings"})
+			problem = append(problem, report.Span{Text: " "}, report.Span{Text: fmt.Sprintf("(first of %d)", len(run)), Link: "open-findings"})
 		}
 		subject := x.subject(first.Subject)
 		subject.Text = shortened(subject.Text, 40)
