@@ -69,7 +69,7 @@ func (x *index) openFindings() []report.Block {
 		table := &report.Table{
 			Columns: []report.Column{column("Subject"), column("Finding"), unless(alike, column("Remedy"))},
 			Rows: report.Each(run, func(f rules.Finding) report.Row {
-				return report.Cells(one(x.subject(f.Subject)), report.Text{{Text: f.Message}, {Text: prefixed("\n", f.Position.String()), Style: report.Muted}}, plain(f.Remedy))
+				return report.Cells(one(x.subject(f.Subject)), report.Text{{Text: f.Message}, {Text: prefixed("\n", place(f.Position).Spans().String()), Style: report.Muted}}, plain(f.Remedy))
 			}),
 		}
 		if alike {

@@ -1,6 +1,8 @@
 package sections
 
 import (
+	"fmt"
+
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/project"
@@ -104,7 +106,7 @@ func (x *index) requirement(id string) report.Span {
 func (x *index) node(n *trace.Node) report.Span {
 	span := x.requirement(n.ID)
 	if x.Graph.Requirement(n.ID) != n {
-		span.Link += report.Anchor("@" + n.Position.String())
+		span.Link += report.Anchor(fmt.Sprint("@", n.Position))
 	}
 	return span
 }

@@ -62,7 +62,7 @@ func (a *archive) Create(name string) (w io.Writer, err error) {
 	// The date is the first that the format can hold, 1 January 1980.
 	p := &part{sheet: a.sheets[name], header: zip.FileHeader{
 		Name: name, Method: zip.Deflate, CreatorVersion: 20, ReaderVersion: 20,
-		ModifiedDate: 1<<5 | 1, //nolint:staticcheck // CreateRaw does not read Modified
+		ModifiedDate: 1<<5 | 1, // CreateRaw does not read Modified
 	}}
 	a.parts = append(a.parts, p)
 	p.compressor, err = flate.NewWriter(&p.deflated, 3)
