@@ -18,7 +18,7 @@ const module = "github.com/dossier/dossier/"
 var layers = [][]string{
 	{"internal"},
 	{"ingest"}, {"ism"}, {"execute"}, {"trace"}, {"coverage"}, {"rules"}, {"evidence"},
-	{"internal/pipeline", "internal/demo", "internal/mutation", "internal/benchmark", "internal/release", "examples"},
+	{"internal/pipeline", "internal/harness", "internal/demo", "internal/mutation", "internal/benchmark", "internal/release", "examples"},
 	{"cmd"},
 }
 

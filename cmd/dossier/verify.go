@@ -92,6 +92,9 @@ func recomputeFigures(ctx context.Context, t *terminal, v *evidence.Verification
 	if repo.Prefix() != v.Provenance.Folder {
 		return fmt.Errorf("the package is of the project in the repository's folder %q; name that folder with -C", cmp.Or(v.Provenance.Folder, "."))
 	}
+	if made := v.Provenance.Version; made != pipeline.Version() {
+		t.notef("note: dossier %s made the package and this is %s, so its documents are not drawn again, and its cases may differ", made, pipeline.Version())
+	}
 	differences, err := pipeline.Recompute(ctx, repo, &v.Package)
 	for _, difference := range differences {
 		v.Faults = append(v.Faults, evidence.Fault{Kind: evidence.WrongFigure, Message: difference})

@@ -97,7 +97,7 @@ func (v verifyVerdict) print(t *terminal) {
 			t.notef("Get the signer's certificate by a way that you trust, and name it with --trust.")
 		}
 	case v.recomputed:
-		t.printf("Verified: the package is as its signers left it, and the figures in data/ follow from the commit and the records.")
+		t.printf("Verified: the package is as its signers left it, and its figures follow from the commit and the records.")
 	default:
 		t.printf("Verified: the package is as its signers left it.")
 	}

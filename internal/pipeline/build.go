@@ -132,14 +132,24 @@ func (b *Built) review(ctx context.Context, name string, old *coverage.Release) 
 		b.Diff = coverage.Compare(old, b.release(coverage.Origin{Name: name, Commit: b.Commit.Hash, Stored: true}))
 	}
 	earlier, notes, err := History(b.Repo, b.Commit)
-	this := milestone(name, evidence.Provenance{Commit: b.Commit.Hash, Time: b.Commit.Time}, b.Coverage.Summary, b.Findings)
-	b.History, b.Warnings = append(earlier, this), append(b.Warnings, notes...)
+	b.History, b.Warnings = append(earlier, b.milestone(name)), append(b.Warnings, notes...)
 	return err
+}
+
+func (b *Built) milestone(name string) coverage.Milestone {
+	return milestone(name, evidence.Provenance{Commit: b.Commit.Hash, Time: b.Commit.Time}, b.Coverage.Summary, b.Findings)
 }
 
 // Sound reports whether there is no failure, error finding or regression.
 func (b *Built) Sound() bool {
 	return b.Failing() == 0 && b.Findings.Count(project.Error) == 0 && (b.Diff == nil || !b.Diff.Regression())
+}
+
+func (b *Built) contents() evidence.Contents {
+	return evidence.Contents{
+		Project: b.Project, Design: b.Design, Units: b.Units, Run: b.Run, Graph: b.Graph, Coverage: b.Coverage,
+		Audit: b.Findings, Changes: b.Diff, History: b.History,
+	}
 }
 
 func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
@@ -151,11 +161,9 @@ func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
 	if b.Run != nil {
 		provenance.Target, provenance.Executable = b.Run.Target, b.Run.Identity.SHA256
 	}
-	documents, warnings, err := evidence.Render(ctx, &evidence.Contents{
-		Provenance: provenance, Signer: o.Signer, Project: b.Project, Design: b.Design,
-		Units: b.Units, Run: b.Run, Graph: b.Graph, Coverage: b.Coverage,
-		Audit: b.Findings, Changes: b.Diff, History: b.History,
-	})
+	contents := b.contents()
+	contents.Provenance, contents.Signer = provenance, o.Signer
+	documents, warnings, err := evidence.Render(ctx, &contents)
 	if err != nil {
 		return err
 	}

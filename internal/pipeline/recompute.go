@@ -18,7 +18,8 @@ import (
 )
 
 // Recompute derives a package's figures again from its source commit and its
-// stored records, running nothing, and words each way in which they differ.
+// stored records, running nothing, and words each way in which they differ. If
+// this release of dossier made the package, it draws its documents again too.
 func Recompute(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package) (differences []string, err error) {
 	a, err := Restore(ctx, repo, p, Options{})
 	if err == nil {
@@ -43,10 +44,28 @@ func Recompute(ctx context.Context, repo *gitrepo.Repo, p *evidence.Package) (di
 		}
 	}
 	differences = slices.Concat(differences, a.inputDifferences(p.Provenance.Inputs), a.recordDifferences())
-	if made := p.Provenance.Version; len(differences) > 0 && made != Version() {
-		differences = append(differences, "dossier "+made+" made the package, and this is "+Version()+"; try again with that release")
+	if len(differences) > 0 || p.Provenance.Version != Version() {
+		return differences, nil
 	}
-	return differences, nil
+	return b.redraw(ctx, p)
+}
+
+// redraw compares the documents that people read. The earlier releases in their
+// history are taken from the package's word.
+func (b *Built) redraw(ctx context.Context, p *evidence.Package) (differences []string, err error) {
+	history, err := readData[HistoryDocument](p.Files, historyFile)
+	if err != nil {
+		return nil, err
+	}
+	if b.History = history.Releases; len(b.History) > 0 {
+		last := &b.History[len(b.History)-1]
+		*last = b.milestone(last.Name)
+	}
+	names, err := evidence.Redraw(ctx, p, b.contents())
+	for _, name := range names {
+		differences = append(differences, name+" does not show what the commit and the records give")
+	}
+	return differences, err
 }
 
 // compareAsStored compares with the baseline that a package names, if it does.
