@@ -83,7 +83,7 @@ func (v *variable) parse(raw json.RawMessage) (word uint64, err error) {
 		}
 	}
 	if err != nil {
-		return 0, fmt.Errorf("%.80s is no value of %s, which the model has as %s", raw, v.name, v.accessor)
+		return 0, fmt.Errorf("%.80s is no value of %s", raw, v.name)
 	}
 	return word, nil
 }

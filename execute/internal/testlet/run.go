@@ -95,6 +95,8 @@ func (c *testCase) record(ctx context.Context, p platform, realTime bool) (*trac
 			return tr, nil // the target and the case end together
 		case ended:
 			return tr, language.Unknown(fmt.Sprintf("at %s, before the case's end, %v", c.clock.Show(tr.samples), err))
+		case err != nil && done == 0 && count > 1:
+			return tr, fmt.Errorf("between %s and %s, %w", c.clock.Show(tr.samples), c.clock.Show(tr.samples+count), err)
 		case err != nil:
 			return tr, fmt.Errorf("at %s, %w", c.clock.Show(tr.samples), err)
 		case stop != nil:

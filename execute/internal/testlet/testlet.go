@@ -182,7 +182,7 @@ func (r *reader) parse(file string, at diag.Position) (statements []notation.Sta
 
 func (r *reader) unreadable(file string, at diag.Position, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
-		r.problem(at, "there is no file "+file, diag.Suggest(file, slices.Values(r.Project.Tree.Paths()), "name a file of the project, from this file's folder"))
+		r.problem(at, "there is no file "+file, "name a file of the project, from this file's folder")
 	} else {
 		r.take(at, err)
 	}

@@ -155,7 +155,7 @@ var mistakes = map[string]string{
 	"X = past(X, t)" + six: "t:5:13: t changes with time",
 	"X = past(X, 2000 h) + past(X, 2000 h) + past(X, 2000 h)" + six:            "t:5:41: the case remembers more than",
 	"X = table(2 s: 1, 1 s: 2)" + six:                                          "t:5:19: the times of table must rise",
-	`X = recorded("s.csv", "V")` + six:                                         "t:5:14: there is no file s.csv; did you mean r.csv?",
+	`X = recorded("s.csv", "V")` + six:                                         "t:5:14: there is no file s.csv",
 	"const K = K; X = K" + six:                                                 "t:5:1: K is defined by itself",
 	"local M: (ON, OFF); M = OF; X = 1" + six:                                  "t:5:25: there is no channel, constant or literal OF; did you mean O",
 	"input Z; X = 1" + six:                                                     "t:5:7: no data requirement defines Z",
