@@ -42,6 +42,10 @@ func (l *loader) requirement(item *document.Item, documents project.Documents) (
 	s = template.Source{Requirement: r, Item: item, Strict: documents.Templates}
 	for _, a := range item.Attributes {
 		value := strings.TrimSpace(a.Value)
+		if a.Key == document.ParentsKey && isPlainID(value) {
+			r.Parents = append(r.Parents, value)
+			continue
+		}
 		word := strings.ToLower(strings.TrimSuffix(value, "."))
 		key := strings.ToLower(a.Key)
 		switch {
@@ -78,6 +82,17 @@ func (l *loader) requirement(item *document.Item, documents project.Documents) (
 	slices.Sort(r.Parents)
 	r.Parents = slices.Compact(r.Parents)
 	return s, prose
+}
+
+// isPlainID reports whether a list of parents is one ID with nothing around it,
+// as nearly all are.
+func isPlainID(list string) bool {
+	for i := range len(list) {
+		if c := list[i]; c != '-' && c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+			return false
+		}
+	}
+	return list != "" && '0' <= list[len(list)-1] && list[len(list)-1] <= '9'
 }
 
 // parents splits a list of IDs. Spaces separate too, but only between words

@@ -38,7 +38,8 @@ func (x *index) note(path string, kind project.InputKind, data []byte) {
 	sum := sha256.Sum256(data)
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if _, known := x.read[path]; !known {
+	// Documents and code are read at once, and a file that is both is a document.
+	if first, known := x.read[path]; !known || first.Kind == project.SourceInput && kind == project.DocumentInput {
 		x.read[path] = project.Input{Path: path, Kind: kind, Size: len(data), SHA256: hex.EncodeToString(sum[:])}
 	}
 }

@@ -8,6 +8,7 @@ package ingest
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/ingest/internal/code"
 	"github.com/dossier/dossier/ingest/internal/formats"
@@ -47,8 +48,7 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	}
 	l := &loader{Project: &project.Project{Settings: settings, Tree: files.as(project.DataInput)}, files: files}
 	l.problems.Take(diag.Position{}, err)
-	l.readDocuments()
-	l.readCode()
+	l.readDocumentsAndCode()
 	l.readResults(o)
 	l.Scripts = l.readTexts("tests.scripts", settings.Tests.Scripts, project.ScriptInput)
 	l.Testlets = l.readTexts("tests.testlets", settings.Tests.Testlets, project.TestletInput)
@@ -62,6 +62,19 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	return l.Project, nil
 }
 
+// readDocumentsAndCode reads both at once, and reports as if one had followed
+// the other.
+func (l *loader) readDocumentsAndCode() {
+	beside := &loader{Project: &project.Project{Settings: l.Settings, Tree: l.Tree}, files: l.files}
+	var tests []string
+	var reading sync.WaitGroup
+	reading.Go(func() { tests = beside.readCode() })
+	l.readDocuments()
+	reading.Wait()
+	l.Code, l.Notices, l.problems = beside.Code, append(l.Notices, beside.Notices...), append(l.problems, beside.problems...)
+	l.files.relabel(tests, project.TestInput)
+}
+
 func (l *loader) readDocuments() {
 	var entries []formats.Entry
 	for i, documents := range l.Settings.Documents {
@@ -69,7 +82,12 @@ func (l *loader) readDocuments() {
 	}
 	sets, err := formats.ReadAll(l.files.as(project.DocumentInput), entries)
 	l.problems.Take(l.Settings.At("documents.0"), err)
-	var sources []template.Source
+	total := 0
+	for _, set := range sets {
+		total += len(set.Items)
+	}
+	sources := make([]template.Source, 0, total)
+	l.Requirements = slices.Grow(l.Requirements, total)
 	for n, set := range sets {
 		l.Skipped = append(l.Skipped, set.Skipped...)
 		l.Notices = append(l.Notices, set.Notices...)
@@ -99,12 +117,12 @@ func (l *loader) readDocuments() {
 	l.Notices = append(l.Notices, wording.Check(l.Requirements)...)
 }
 
-func (l *loader) readCode() {
+func (l *loader) readCode() (tests []string) {
 	sources, tests := l.glob("code.sources", l.Settings.Code.Sources), l.glob("code.tests", l.Settings.Code.Tests)
 	found, notices, err := code.Read(l.files.as(project.SourceInput), sources, tests)
 	l.Code, l.Notices = found, append(l.Notices, notices...)
 	l.problems.Take(l.Settings.At("code"), err)
-	l.files.relabel(tests, project.TestInput)
+	return tests
 }
 
 func (l *loader) readTexts(key string, globs []string, kind project.InputKind) []project.File {

@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"bufio"
 	"bytes"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
@@ -288,8 +289,9 @@ func (s *store) write(kind plumbing.ObjectType, data []byte) (plumbing.Hash, err
 	}
 	defer os.Remove(file.Name())
 	buffer := bufio.NewWriter(file)
-	writer := objfile.NewWriter(buffer)
-	if err = writer.WriteHeader(kind, int64(len(data))); err == nil {
+	// The level is git's own for loose objects, and a valid one gives no error.
+	writer, _ := zlib.NewWriterLevel(buffer, zlib.BestSpeed)
+	if _, err = fmt.Fprintf(writer, "%s %d\x00", kind, len(data)); err == nil {
 		_, err = writer.Write(data)
 	}
 	if err := errors.Join(err, writer.Close(), buffer.Flush(), file.Chmod(0o444), file.Sync(), file.Close()); err != nil {

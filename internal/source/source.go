@@ -3,7 +3,7 @@
 package source
 
 import (
-	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -29,20 +29,18 @@ type Tree interface {
 // Text decodes a file that is UTF-8, or UTF-16 with a byte-order mark, and
 // turns its line ends into "\n".
 func Text(path string, data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	decoded, _, err := transform.String(unicode.BOMOverride(encoding.Nop.NewDecoder()), string(data))
 	if err != nil {
 		return "", diag.Problem{Position: diag.Position{File: path}, Message: err.Error(), Remedy: "save the file as UTF-8"}
 	}
-	if bytes.IndexByte(decoded, '\r') >= 0 {
-		decoded = bytes.ReplaceAll(bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	if utf8.Valid(decoded) && bytes.IndexByte(decoded, 0) < 0 {
-		return string(decoded), nil
+	decoded = strings.ReplaceAll(strings.ReplaceAll(decoded, "\r\n", "\n"), "\r", "\n")
+	if utf8.ValidString(decoded) && strings.IndexByte(decoded, 0) < 0 {
+		return decoded, nil
 	}
 	at := diag.Position{File: path}
-	for line := range bytes.Lines(decoded) {
+	for line := range strings.Lines(decoded) {
 		at.Line++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
 			break
 		}
 	}

@@ -78,8 +78,13 @@ func Read(tree source.Tree, sources, tests []string) (project.Code, []project.No
 	var code project.Code
 	var notices []project.Notice
 	var problems diag.List
+	functions, testFunctions := 0, 0
 	for _, f := range files {
 		f.addFileLevel()
+		functions, testFunctions = functions+len(f.code.Functions), testFunctions+len(f.code.Tests)
+	}
+	code.Functions, code.Tests = slices.Grow(code.Functions, functions), slices.Grow(code.Tests, testFunctions)
+	for _, f := range files {
 		code.Functions = append(code.Functions, f.code.Functions...)
 		code.Tests = append(code.Tests, f.code.Tests...)
 		slices.SortFunc(f.notices, func(a, b project.Notice) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Message, b.Message)) })

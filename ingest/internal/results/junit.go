@@ -3,10 +3,13 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
@@ -18,37 +21,56 @@ const maxMessage = 4000
 
 // JUnit returns one result for each test case, in the order of the files, with
 // the test functions and requirements that it reaches. exists says whether an
-// ID is a requirement's. Cases of one name stay apart. The notices tell of
+// ID is a requirement's, to several goroutines at once. Cases of one name stay apart. The notices tell of
 // reports that count more failures than they list, and of passes that cannot be
 // credited to one function.
 func JUnit(files []File, tests []*project.Function, exists func(id string) bool) ([]*project.Result, []project.Notice, error) {
+	index := indexTests(tests)
+	readers, errs := make([]junitReader, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() error {
+			errs[i] = readers[i].read(file, index, exists)
+			return nil
+		})
+	}
+	_ = group.Wait()
+
 	var results []*project.Result
 	var notices []project.Notice
 	var problems diag.List
-	index := indexTests(tests)
-	for _, file := range files {
-		reader := junitReader{path: file.Path}
-		text, err := source.Text(file.Path, file.Data)
-		if err == nil {
-			err = readXML(file.Path, text, &reader)
-		}
-		if err != nil {
-			problems.Take(diag.Position{File: file.Path}, err)
+	for i, reader := range readers {
+		if problems.Take(diag.Position{File: reader.path}, errs[i]); errs[i] != nil {
 			continue
 		}
 		notices = append(notices, reader.notices...)
-		if len(reader.cases)+len(reader.notices) == 0 {
-			notices = append(notices, notice(incompleteReport, diag.Position{File: file.Path, Line: 1}, "the report lists no test case", "check that the tests ran"))
-		}
 		for _, c := range reader.cases {
-			notices = append(notices, index.link(c)...)
-			c.Requirements = append(c.Requirements, idsIn(c.Name, exists)...)
-			slices.Sort(c.Requirements)
-			c.Requirements = slices.Compact(c.Requirements)
 			results = append(results, &c.Result)
 		}
 	}
 	return results, notices, problems.Err()
+}
+
+func (r *junitReader) read(file File, index testIndex, exists func(id string) bool) error {
+	r.path = file.Path
+	text, err := source.Text(file.Path, file.Data)
+	if err == nil {
+		err = readXML(file.Path, text, r)
+	}
+	if err != nil {
+		return err
+	}
+	if len(r.cases)+len(r.notices) == 0 {
+		r.notices = append(r.notices, notice(incompleteReport, diag.Position{File: file.Path, Line: 1}, "the report lists no test case", "check that the tests ran"))
+	}
+	for _, c := range r.cases {
+		r.notices = append(r.notices, index.link(c)...)
+		c.Requirements = append(c.Requirements, idsIn(c.Name, exists)...)
+		slices.Sort(c.Requirements)
+		c.Requirements = slices.Compact(c.Requirements)
+	}
+	return nil
 }
 
 // A testCase is a result with the runner's hints at where its code is.

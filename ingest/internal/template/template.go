@@ -110,9 +110,13 @@ func (p *parser) classify(sources []Source) map[project.Template][]*reading {
 	// Without a type there can be no parameter, and so nothing but prose: a
 	// large prose project is spared the scanning.
 	typed := slices.ContainsFunc(sources, func(s Source) bool {
-		return s.Strict || typeOpening.MatchString(s.Item.Text[:min(len(s.Item.Text), 200)])
+		start := s.Item.Text[:min(len(s.Item.Text), 200)]
+		return s.Strict || saysType(start) && typeOpening.MatchString(start)
 	})
 	for _, s := range sources {
+		if !typed && s.AnyOverlap == nil {
+			continue
+		}
 		r := &reading{parser: p, Source: s}
 		if typed {
 			r.all = scan(s.Item.Text)
@@ -130,6 +134,16 @@ func (p *parser) classify(sources []Source) map[project.Template][]*reading {
 		}
 	}
 	return byTemplate
+}
+
+// saysType is far quicker than typeOpening, and true wherever that matches.
+func saysType(text string) bool {
+	for i := 0; i+len("type") <= len(text); i++ {
+		if text[i+1]|0x20 == 'y' && strings.EqualFold(text[i:i+len("type")], "type") {
+			return true
+		}
+	}
+	return false
 }
 
 // opening tells the template from the first words of a text.
