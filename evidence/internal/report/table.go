@@ -28,7 +28,7 @@ type Column struct {
 	Spread bool
 }
 
-// A Row has a cell for each column. A nil cell is empty.
+// A Row has a cell for each column. A nil or missing cell is empty.
 type Row struct {
 	// Anchor, if set, makes the row the place that links to it lead to in the
 	// PDF and the workbook. The first such place counts.
@@ -72,7 +72,7 @@ func (t *Table) In(medium Medium) *Table {
 			for i, column := range t.Columns {
 				switch {
 				case column.Omit&medium != 0:
-				case row.Cells[i] == nil:
+				case i >= len(row.Cells) || row.Cells[i] == nil:
 					cells = append(cells, Text(nil))
 				default:
 					cells = append(cells, row.Cells[i])

@@ -17,7 +17,10 @@ func (x *index) cases() *report.Section {
 	if len(own) > 0 {
 		cases = []report.Block{report.Only{Media: report.PDF, Blocks: x.printedCases}, report.For(report.Workbook|report.HTML, x.caseTable(own))}
 	}
-	return chapter("cases", "Cases and procedures", part("procedures", "Test procedures", x.procedureTable()), part("test-cases", "Test cases", cases...))
+	return chapter("cases", "Cases and procedures",
+		part("procedures", "Test procedures", x.procedureTable()),
+		part("testlets", "Testlets", x.testlets()...),
+		part("test-cases", "Test cases", cases...))
 }
 
 // written returns where a procedure is written, which for an imported result is
@@ -124,7 +127,10 @@ func (x *index) printedCases(yield func(report.Block) bool) {
 
 func (x *index) procedureEntry(p *procedure) report.Entry {
 	tally := tallyOf(p.tests)
-	var model report.Cell
+	var model, diagrams report.Cell
+	if p.tests[0].Kind == record.Testlet {
+		diagrams = report.Link("State machines and classification trees", "testlets")
+	}
 	if x.modelNamed[p.name] != nil {
 		model = one(x.model(p.name))
 	}
@@ -132,7 +138,7 @@ func (x *index) procedureEntry(p *procedure) report.Entry {
 		Anchor: x.procedure(p.name).Link, Kind: "Test procedure", Name: p.name, Status: verdictStatus(tally.worst()), Unit: p.tests[0].Unit,
 		Down: anchors(listOf(p.tests, func(t *trace.Test) report.Span { return x.test(t.ID) })),
 		Blocks: []report.Block{facts(
-			fact("Origin", plain(string(p.tests[0].Kind))), fact("Source", place(p.written())), fact("Model", model), fact("Cases", plain(tally.String())),
+			fact("Origin", plain(string(p.tests[0].Kind))), fact("Source", place(p.written())), fact("Model", model), fact("Diagrams", diagrams), fact("Cases", plain(tally.String())),
 		)},
 	}
 }

@@ -42,12 +42,12 @@ func (x *index) groups() []*group {
 	byKey, ofModel := map[key]*group{}, map[*ism.Model]*group{}
 	for _, m := range models {
 		var level project.Level
-		if n := x.Graph.Requirement(x.specifiedBy(m)[0]); n != nil {
-			level = n.Level
+		if ids := x.specifiedBy(m); len(ids) > 0 {
+			level = x.Graph.Requirement(ids[0]).Level
 		}
 		k := keyOf(level, m.Section)
 		if byKey[k] == nil {
-			byKey[k] = &group{title: "Requirements under no heading"}
+			byKey[k] = &group{title: "Under no heading"}
 			if groups = append(groups, byKey[k]); len(m.Section) > 0 {
 				byKey[k].title = m.Section[depth]
 			}
@@ -63,7 +63,7 @@ func (x *index) groups() []*group {
 }
 
 // specifiedBy lists a model's requirements on behaviour, and then the interface
-// of its service. There is at least one.
+// of its service. The model of a testlet's variation points has neither.
 func (x *index) specifiedBy(m *ism.Model) []string {
 	var ids []string
 	for _, b := range m.Behaviours {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/evidence/internal/signalfigures"
 	"github.com/dossier/dossier/internal/record"
 	"github.com/dossier/dossier/trace"
 )
@@ -90,7 +91,7 @@ func (x *index) recordBlocks(t *trace.Test) []report.Block {
 		Columns: report.Columns(checkTitles...),
 		Rows:    report.Each(r.Checks, func(c record.Check) report.Row { return report.Cells(x.checkCells(c)...) }),
 	})
-	return blocks
+	return append(blocks, signalfigures.Case(r)...)
 }
 
 // prefixed returns nothing for an empty text.

@@ -62,6 +62,7 @@ func (x *index) results() *report.Section {
 		part("verdicts", "Verdicts", x.verdictTable()),
 		part("not-passed", "Cases that did not pass", x.notPassed(own)...),
 		part("records", "Records", x.records(own)...),
+		part("signals", "Signals", x.signals()...),
 		part("imported", "Imported results", x.importedResults()...))
 }
 
