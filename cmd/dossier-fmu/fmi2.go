@@ -31,8 +31,9 @@ type functions2 struct {
 	release          func(c uintptr)
 }
 
-// callbacks2 is fmi2CallbackFunctions. The model may keep its address.
-type callbacks2 struct{ logger, allocate, free, stepFinished, environment uintptr }
+// callbacks2 is fmi2CallbackFunctions. The model may keep its address. With no
+// stepFinished in the fourth place, it must finish each step before it returns.
+type callbacks2 struct{ logger, allocate, free, _, _ uintptr }
 
 type instance2 struct {
 	component

@@ -96,7 +96,7 @@ func (p plot) lane(c record.Curve, top float64) {
 	low, high, levels := scale(c)
 	// Halves, because the whole range may be more than a number can hold.
 	y := func(v float64) float64 {
-		return top + height - laneMargin - (height-2*laneMargin)*(v/2-low/2)/(high/2-low/2)
+		return top + height - laneMargin - (v/2-low/2)/(high/2-low/2)*(height-2*laneMargin)
 	}
 	for _, v := range levels {
 		label := decimal(v)

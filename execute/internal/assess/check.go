@@ -17,6 +17,7 @@ func (c *call) report(o signal.Outcome, of *value, expected string, others ...*v
 	if c.err != nil {
 		return starlark.None
 	}
+	collect(c.run.Samples)
 	for _, other := range others {
 		f.Curves = union(f.Curves, other.sources)
 	}

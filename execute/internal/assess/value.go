@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -43,11 +44,20 @@ func (v *value) CompareSameType(syntax.Token, starlark.Value, int) (bool, error)
 }
 
 func (v *value) derive(name string, t *spec.Type, values []float64, others ...*value) *value {
+	collect(len(values))
 	result := &value{Signal: &signal.Signal{Name: shorten(name, maxName), Type: t, Values: values}, run: v.run, sources: v.sources}
 	for _, other := range others {
 		result.sources = union(result.sources, other.sources)
 	}
 	return result
+}
+
+// collect frees long signals that are done with, which would otherwise pile up to
+// the size of the whole run.
+func collect(samples int) {
+	if samples > 1<<20 {
+		runtime.GC()
+	}
 }
 
 func combine(x, y *value, f func(x, y float64) float64) []float64 {
@@ -179,7 +189,9 @@ var signalMethods = map[string]method{
 		return c.gives(c.self.Signal.Type, signal.Delay(c.self.Values, c.run.Clock.AtLeast(c.time("time"))))
 	}},
 
-	"named": {"name", func(c *call) starlark.Value { return c.self.derive(c.text("name", ""), c.self.Signal.Type, c.self.Values) }},
+	"named": {"name", func(c *call) starlark.Value {
+		return c.self.derive(c.text("name", ""), c.self.Signal.Type, c.self.Values)
+	}},
 
 	"min": measure(slices.Min[[]float64]), "max": measure(slices.Max[[]float64]), "mean": measure(signal.Mean),
 	"at": {"time", func(c *call) starlark.Value {

@@ -71,7 +71,7 @@ func lex(path, text string) []token {
 		case isDigit(r) || r == '.' && len(rest) > 1 && isDigit(rune(rest[1])):
 			kind, size = numeral, numeralLength(rest)
 		case unicode.IsLetter(r) || r == '_':
-			kind, size = word, span(rest, func(r rune) bool { return unicode.IsLetter(r) || isDigit(r) || r == '_' || r == '.' })
+			kind, size = word, span(rest, func(r rune) bool { return unicode.In(r, unicode.L, unicode.M) || isDigit(r) || r == '_' || r == '.' })
 		case len(rest) > 1 && (rest[:2] == "->" || rest[1] == '=' && strings.ContainsRune("=!<>", r)):
 			size = 2
 		}

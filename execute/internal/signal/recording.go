@@ -131,6 +131,11 @@ func (r *Recording) Series(name string, t *spec.Type) (*Series, error) {
 		if len(row) <= max(r.time, column) || len(row) > len(r.header) && slices.ContainsFunc(row[len(r.header):], filled) {
 			return nil, wrong(0, fmt.Sprintf("the row has %d cells and the header %d", len(row), len(r.header)), "give each column one cell")
 		}
+		// Loggers often give the units a row of their own, below the header.
+		if named, ok := timeUnits[strings.Trim(row[r.time], " []()")]; ok && filled(row[r.time]) && math.IsInf(s.Last, -1) {
+			r.unit = named
+			continue
+		}
 		seconds, ok := r.sample(Real, row[r.time])
 		at := float64(Nanoseconds(seconds * r.unit))
 		if !ok {

@@ -32,6 +32,7 @@ var recordings = map[string]string{
 	"\uFEFFDrive 7\r\n\r\nTime [ms];speed (m/s)\r\n0;1,5\r\n;\r\n200;2": "[1.5 1.5 2 NaN NaN]",
 	"SPEED\tt\tOTHER\n1.5\t0\t\n\t0.4\tx\n":                             "[1.5 1.5 1.5 1.5 1.5]",
 	"\"time\", \"SPEED\"\n0.1, 1\n0.1, 2\n0.30000001, 3\n":              "[NaN 2 2 3 NaN]",
+	"time,SPEED\n[ms],[m/s]\n0,1\n400,2\n":                              "[1 1 1 1 2]",
 
 	"SPEED\n1\n":                  "r.csv:1: no row names a column of time",
 	"time,SPED\n0,1\n":            "r.csv:1:1: there is no column SPEED; did you mean SPED?",

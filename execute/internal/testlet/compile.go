@@ -213,7 +213,7 @@ func (c *compiler) compileDrive(linked bool) {
 	for _, e := range c.order(equations) {
 		if e.state != guarded {
 			c.mark(past)
-			if guarded, past = e.state, c.label(); guarded != c.root {
+			if guarded, past = e.state, c.label(); !guarded.permanent() {
 				c.unlessIn(guarded, past)
 			}
 		}

@@ -26,6 +26,8 @@ type value struct {
 	varies   bool
 	number   float64
 	register machine.Register
+	// temporary says that nothing else reads the register.
+	temporary bool
 }
 
 func numeric(f float64) value { return value{typ: signal.Real, number: f} }
@@ -61,12 +63,17 @@ func (sc *scope) emit(op machine.Op, a, b, c uint16) {
 
 // result emits an instruction that writes to a new register.
 func (c *compiler) result(sc *scope, op machine.Op, b, third uint16, t *spec.Type) value {
-	v := value{typ: t, varies: true, register: c.register(0)}
+	v := value{typ: t, varies: true, register: c.register(0), temporary: true}
 	sc.emit(op, v.register, b, third)
 	return v
 }
 
+// move stores a value. One that has just been computed is computed in place.
 func (c *compiler) move(sc *scope, to machine.Register, v value) {
+	if n := len(*sc.code); v.temporary && n > 0 && (*sc.code)[n-1].A == v.register && (*sc.code)[n-1].Op < machine.Remember && (*sc.code)[n-1].Op != machine.Choose {
+		(*sc.code)[n-1].A = to
+		return
+	}
 	sc.emit(machine.Move, to, c.registerOf(v), 0)
 }
 

@@ -163,7 +163,7 @@ func (tr *trace) take(registers []float64) {
 	}
 	// Left alone, the collector lets the protocol's garbage grow as large as the
 	// trace before it runs. A collection is cheap, as samples hold no pointers.
-	if tr.samples++; tr.samples%(1<<15) == 0 && tr.samples*len(tr.channels) > 1<<22 {
+	if tr.samples++; tr.samples%(1<<13) == 0 && tr.samples*len(tr.channels) > 1<<22 {
 		runtime.GC()
 	}
 }

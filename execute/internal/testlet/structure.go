@@ -240,6 +240,11 @@ func (g *region) active() []*state {
 	return slices.DeleteFunc(slices.Clone(g.states), func(st *state) bool { return st.junction || !st.reached })
 }
 
+// permanent reports whether the state is active at every sample of the case.
+func (st *state) permanent() bool {
+	return st.region == nil || len(st.region.states) == 1 && st.region.parent.permanent()
+}
+
 // ends reports whether a machine inside the state can reach its end.
 func (st *state) ends() bool {
 	return slices.ContainsFunc(st.regions, func(g *region) bool { return g.end.reached })

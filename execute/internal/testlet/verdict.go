@@ -233,7 +233,7 @@ func (v *verdict) judgeRanges() {
 // assess calls the off-line assessments.
 func (v *verdict) assess() error {
 	for _, a := range v.assessments {
-		run := &assess.Run{Case: v.testCase.Case, Clock: v.clock, Samples: v.samples, Tree: v.Project.Tree, Stored: v.stored,
+		run := &assess.Run{Case: v.Case, Clock: v.clock, Samples: v.samples, Tree: v.Project.Tree, Stored: v.stored,
 			Machines: map[string]func() *signal.Signal{},
 			Report: func(f *signal.Finding) {
 				f.Requirements = a.requirements
