@@ -20,8 +20,9 @@ type conversation struct {
 	*dialogue
 	trial *language.Trial
 	goal  *transition
-	// past is set once the goal has been taken.
-	past bool
+	// tried is set once the goal's input has been given, which ends the set-up, and
+	// past once the goal has been taken.
+	tried, past bool
 }
 
 // run is the language.Case's Run for one transition.
@@ -84,7 +85,8 @@ func (c *conversation) exchange(state, input int) (output int, err error) {
 	var reply target.Values
 	var taken *transition
 	own := state == c.goal.from && input == c.goal.input
-	c.trial.SettingUp(!own && !c.past)
+	c.tried = c.tried || own
+	c.trial.SettingUp(!c.tried)
 	c.trial.Expand(func() string {
 		if reply, err = c.trial.Call(in.service, in.values); err != nil {
 			return subject + " → no result"
