@@ -105,7 +105,7 @@ function enhanceAll(root) {
   for (const grid of root.querySelectorAll(".grid:not(.ready)")) {
     grid.classList.add("ready");
     const rows = [...grid.querySelector("tbody").rows].map((row) => row.outerHTML).concat(linesOf(grid));
-    if (rows.length > 10 || (rows.length > 1 && grid.querySelector("[data-filter]"))) enhance(grid, rows, true);
+    if (rows.length > 10 || (rows.length > 1 && root !== view && grid.querySelector("[data-filter]"))) enhance(grid, rows, true);
   }
 }
 

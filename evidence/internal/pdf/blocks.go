@@ -35,9 +35,9 @@ func (w *writer) blocks(blocks []report.Block) {
 func (w *writer) heading(heading report.Heading) {
 	style := strong(9.5, drawing.Navy)
 	w.gap(6)
-	if w.need(75); heading.Anchor != "" {
-		// What links lead to starts with enough of itself in sight.
-		w.need(220)
+	// A page that holds little more than a section's title is not left for it.
+	if w.need(75); w.y > top+75 {
+		w.need(heading.Keep + 25)
 	}
 	w.anchor(heading.Anchor, w.y)
 	room := w.width

@@ -123,6 +123,8 @@ type Heading struct {
 	Anchor Anchor
 	// Status, if it has a word, stands beside the text.
 	Status Status
+	// Keep is how much of what follows, in points, belongs on the same page.
+	Keep float64
 }
 
 // A Paragraph is running text. With a tone it is set off in that tone's colour.

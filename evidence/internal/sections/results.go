@@ -117,7 +117,7 @@ func (x *index) notPassed(own []*trace.Test) []report.Block {
 	}
 	return []report.Block{report.For(report.Workbook|report.HTML, list), report.Only{Media: report.PDF, Blocks: func(yield func(report.Block) bool) {
 		for _, t := range where(tests, printedInFull) {
-			if !yield(report.Heading{Text: t.ID, Anchor: x.test(t.ID).Link, Status: testStatus(t)}) || !yield(report.For(report.PDF, x.recordBlocks(t)...)) {
+			if !yield(report.Heading{Text: t.ID, Anchor: x.test(t.ID).Link, Status: testStatus(t), Keep: 200}) || !yield(report.For(report.PDF, x.recordBlocks(t)...)) {
 				return
 			}
 		}

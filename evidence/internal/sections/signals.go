@@ -77,7 +77,9 @@ func (x *index) printedSignals(yield func(report.Block) bool) {
 		tests := where(p.tests, func(t *trace.Test) bool { return hasSignals(t) && !printedInFull(t) })
 		for _, t := range tests[:min(len(tests), printedPlots)] {
 			about := facts(fact("Requirements", x.verifies(t)), fact("Inputs", plain(strings.ReplaceAll(inputs(t), "\n", ", "))))
-			if !yield(report.Heading{Text: t.ID, Anchor: x.test(t.ID).Link, Status: testStatus(t)}) || !yield(about) || !yield(report.For(report.PDF, signalfigures.Case(t.Record)...)) {
+			plots := signalfigures.Case(t.Record)
+			heading := report.Heading{Text: t.ID, Anchor: x.test(t.ID).Link, Status: testStatus(t), Keep: firstPicture(plots) + 50}
+			if !yield(heading) || !yield(about) || !yield(report.For(report.PDF, plots...)) {
 				return
 			}
 		}
@@ -87,12 +89,22 @@ func (x *index) printedSignals(yield func(report.Block) bool) {
 	}
 }
 
+// firstPicture returns the room for the picture, with its caption, that opens some blocks.
+func firstPicture(blocks []report.Block) float64 {
+	if len(blocks) > 0 {
+		if p, ok := blocks[0].(report.Picture); ok {
+			return p.Drawing.Height + 25
+		}
+	}
+	return 0
+}
+
 // testlets draws the state machines and the classification tree of each testlet.
 func (x *index) testlets() []report.Block {
 	var blocks []report.Block
 	if x.Run != nil {
 		for _, t := range signalfigures.Testlets(x.Run.Records) {
-			blocks = append(append(blocks, report.Heading{Text: t.Name + prefixed(": ", t.Title)}), t.Blocks...)
+			blocks = append(append(blocks, report.Heading{Text: t.Name + prefixed(": ", t.Title), Keep: firstPicture(t.Blocks)}), t.Blocks...)
 		}
 	}
 	if blocks == nil {
