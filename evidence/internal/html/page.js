@@ -290,7 +290,9 @@ async function route(moveFocus) {
   const address = location.hash.slice(1);
   let target = address ? document.getElementById(address) : chapters[0];
   const chapter = target?.closest(".chapter");
+  document.body.ariaBusy = true;
   await unpack(chapter ?? entriesHolder);
+  document.body.ariaBusy = false;
   if (address !== location.hash.slice(1)) return;
   for (const each of chapters) each.hidden = each !== chapter;
   document.body.classList.add("started");

@@ -80,9 +80,9 @@ func (w *writer) reserveContents() *contents {
 		w.y += height
 	}
 	for _, section := range w.document.Sections {
-		add(section, strong(9, drawing.Navy), 0, 4.5)
+		add(section, strong(9, drawing.Navy), 0, 3.2)
 		for _, part := range section.Parts {
-			add(part, look{size: 8.5, colour: drawing.Ink}, 22, 0.3)
+			add(part, look{size: 8, colour: drawing.Ink}, 22, 0)
 		}
 	}
 	return &all

@@ -41,7 +41,7 @@ func (x *index) requirementCoverage() *report.Section {
 		return plain(report.Share{Part: c.Passed, Whole: c.Total}.Ratio())
 	}
 	return part("requirement-coverage", "Requirement coverage",
-		prose("The first figure counts the software requirements on behaviour. The others count the software requirements that are to be verified by test. "+
+		prose("The first figure counts the software requirements on behaviour, of which those in prose are in no model. The others count the software requirements that are to be verified by test. "+
 			"One is verified when it has a case that earns coverage and all its cases passed."),
 		append(report.Figures{{Label: "Requirements modelled (RC)", Share: share(s.Modelled), Link: "models"}}, stepFigures("Requirements", s.Requirements)...),
 		report.Heading{Text: "By level"}, byLevel,
@@ -104,6 +104,22 @@ func conditionStatus(c *coverage.Condition) report.Status {
 	return status(report.Doubtful, "not shown")
 }
 
+// pair links to the cases that show a condition's effect, or says why none do.
+func (x *index) pair(c *coverage.Condition) report.Text {
+	if !c.Shown() {
+		return report.Plain(c.Reason)
+	}
+	return report.Text{x.test(c.Pair[0]), {Text: "\n"}, x.test(c.Pair[1])}
+}
+
+// conditionFacts shows the conditions of one requirement on its own page.
+func (x *index) conditionFacts(conditions []*coverage.Condition) (all report.Facts) {
+	for _, c := range conditions {
+		all = append(all, fact(c.ID, append(report.Text{{Text: c.Text + "\n"}, {Text: conditionStatus(c).String() + "\n", Style: report.Strong}}, x.pair(c)...)))
+	}
+	return all
+}
+
 func (x *index) conditionTable(conditions []*coverage.Condition) *report.Table {
 	seen := func(c *coverage.Condition) report.Cell {
 		switch {
@@ -119,12 +135,8 @@ func (x *index) conditionTable(conditions []*coverage.Condition) *report.Table {
 	return &report.Table{
 		Columns: []report.Column{column("Condition"), column("Text"), filter("Seen"), sheetOnly("True in"), sheetOnly("False in"), filter("Status"), column("Pair of cases, or why there is none")},
 		Rows: report.Each(conditions, func(c *coverage.Condition) report.Row {
-			evidence := report.Plain(c.Reason)
-			if c.Shown() {
-				evidence = report.Text{x.test(c.Pair[0]), {Text: "\n"}, x.test(c.Pair[1])}
-			}
 			return report.Cells(report.Link(c.ID, x.requirement(c.Requirement).Link), plain(c.Text), seen(c),
-				one(x.test(c.SeenTrue)), one(x.test(c.SeenFalse)), conditionStatus(c), evidence)
+				one(x.test(c.SeenTrue)), one(x.test(c.SeenFalse)), conditionStatus(c), x.pair(c))
 		}),
 	}
 }

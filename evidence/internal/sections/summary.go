@@ -67,6 +67,9 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 	if len(x.Graph.Tests) > 0 {
 		rest = " Of " + count(len(x.Graph.Tests), "case") + ": " + tally.String() + "."
 	}
+	if imported := len(where(x.Graph.Tests, isImported)); imported > 0 {
+		rest += fmt.Sprintf(" %d of these results %s imported from other test runners.", imported, agree(imported, "is", "are"))
+	}
 	if others := s.Statuses[coverage.ByReview] + s.Statuses[coverage.ByAnalysis]; others > 0 {
 		rest += fmt.Sprintf(" %s %s left to review or analysis, of which this package holds no evidence.", count(others, "requirement"), agree(others, "is", "are"))
 	}
