@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-fonts/dejavu/dejavumathtexgyre"
 
@@ -19,7 +20,7 @@ import (
 
 func document(blocks ...report.Block) *report.Document {
 	d := &report.Document{
-		Cover: report.Cover{Title: "Report", Project: "Pump", Unsigned: true, Marking: "Restricted"},
+		Cover: report.Cover{Title: "Report", Project: "Pump", Unsigned: true, Marking: "Restricted", Time: time.Unix(0, 0)},
 		Sections: []*report.Section{
 			{Anchor: "summary", Title: "Summary"},
 			{Anchor: "body", Title: "Body", Blocks: blocks},
