@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/execute/internal/notation"
 	"github.com/dossier/dossier/internal/diag"
@@ -63,6 +64,7 @@ func compile(header *notation.Header, statements []notation.Statement) (*dialogu
 	if len(c.problems) == 0 {
 		c.checkWhole()
 	}
+	c.classes = sync.OnceValue(c.partition)
 	return c.dialogue, c.problems.Err()
 }
 

@@ -148,7 +148,12 @@ func (e *experiment) follow(way []*transition) (*detour, error) {
 
 // identify pursues every suspect, and returns the states that remain.
 func (e *experiment) identify() (remaining []int, err error) {
-	for i := range e.suspects {
+	classes := e.classes()
+	for i, s := range e.suspects {
+		// The search would visit every pair of states, and find nothing.
+		if classes[s.end] == classes[e.goal.to] {
+			continue
+		}
 		if err := e.pursue(&e.suspects[i]); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package dialogue
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/dossier/dossier/internal/diag"
@@ -14,6 +15,8 @@ type machine struct {
 	transitions []*transition
 	// leaving holds the transitions by state and input.
 	leaving [][][]*transition
+	// classes gives the same number to states that behave alike.
+	classes func() []int
 }
 
 type transition struct {
@@ -33,6 +36,38 @@ func (m *machine) taken(state, input, output int) *transition {
 		}
 	}
 	return nil
+}
+
+// partition splits the states until those of one class have the same outputs,
+// which lead to the same classes.
+func (m *machine) partition() []int {
+	classes := make([]int, len(m.leaving))
+	for count := 1; ; {
+		finer, numbers := make([]int, len(classes)), map[string]int{}
+		for state, inputs := range m.leaving {
+			var answers []int
+			for input, alternatives := range inputs {
+				for _, t := range alternatives {
+					for _, output := range t.outputs {
+						answers = append(answers, (input*(maxNames+1)+output)*(maxNames+1)+classes[t.to])
+					}
+				}
+			}
+			slices.Sort(answers)
+			var key []byte
+			for _, answer := range answers {
+				key = binary.AppendUvarint(key, uint64(answer))
+			}
+			if _, seen := numbers[string(key)]; !seen {
+				numbers[string(key)] = len(numbers)
+			}
+			finer[state] = numbers[string(key)]
+		}
+		if len(numbers) == count {
+			return finer
+		}
+		classes, count = finer, len(numbers)
+	}
 }
 
 // routes gives, for each state, the last transition of a shortest way to it from
