@@ -18,6 +18,8 @@ var (
 	}
 	pictConstraint = regexp.MustCompile(`(?i)^(IF|NOT|[\s(])*($|\[|Is(Negative|Positive)\s*\()`)
 	pictWeight     = regexp.MustCompile(`\s*\(\s*0*[1-9][0-9]*\s*\)$`)
+	pictPlainName  = regexp.MustCompile(`^[\pL_][^=<>"]*$`)
+	pictRemark     = regexp.MustCompile(`\s(#|//)\s`)
 	pictOwnOrder   = regexp.MustCompile(`@\s*[0-9]+$`)
 )
 
@@ -52,14 +54,20 @@ func (r *reader) pict(text string) {
 
 func (r *reader) pictParameter(line span) {
 	name, list, ok := line.cut(":")
-	// PICT also takes a comma after the name, but so could a mistyped constraint
-	// or sub-model pass for a parameter.
+	// PICT also takes a comma after the name, but so could a wrapped list, a
+	// comment, or a mistyped constraint or sub-model pass for a parameter.
 	if !ok && !strings.ContainsAny(line.text, "[{};") {
 		name, list, ok = line.cut(",")
+		if ok = ok && pictPlainName.MatchString(name.text); ok {
+			r.model.Notes.Add(line.at, "the line has no colon, and is read as a parameter named "+name.text, "")
+		}
+	}
+	if at := pictRemark.FindStringIndex(list.text); at != nil {
+		r.model.Notes.Add(list.from(at[0]).trim().at, "this is part of a value, since a comment is a line of its own that starts with #", "")
 	}
 	switch {
 	case !ok:
-		r.fail(line.at, "the line is not a parameter, a sub-model or a constraint", `write "Name: value, value", and in a constraint put names in [brackets]`)
+		r.fail(line.at, "the line is not a parameter, a sub-model or a constraint", `write "Name: value, value" on one line, and in a constraint put names in [brackets]`)
 		return
 	case strings.HasPrefix(name.text, "$"):
 		r.fail(line.at, "result parameters are not supported", "remove "+name.text+", or its $ to make it an input")
@@ -75,6 +83,9 @@ func (r *reader) pictParameter(line span) {
 				values = append(values, r.model.Parameters[p].Values...)
 				continue
 			}
+		}
+		if strings.HasPrefix(item.text, `"`) && strings.Count(item.text, `"`) == 1 {
+			r.model.Notes.Add(item.at, "quotation marks are part of a value, and a comma between them still ends it", "")
 		}
 		bare := pictWeight.ReplaceAllString(item.text, "")
 		weighted = weighted || bare != item.text
