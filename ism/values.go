@@ -92,6 +92,7 @@ func (p *Parameter) apply(c *spec.Condition, source string) {
 	case v.Type.Kind == spec.String && !c.OfLength:
 		if a.Known() {
 			p.add(origin, a, otherText(a, v.Type))
+			p.add(origin, cutAndExtended(a, v.Type)...)
 			p.addNumbers(origin, []spec.Value{v.Type.Min, v.Type.Max})
 		}
 	case a.Known() && b.Known():
@@ -124,7 +125,7 @@ func listedValues(v *spec.Variable) []spec.Value {
 func (p *Parameter) addRangeEnds(origin Origin) {
 	t := p.Variable.Type
 	if t.Kind == spec.Enumeration {
-		p.add(origin, spec.Text(spec.OutOfRange))
+		p.add(origin, t.OutOfRange())
 		return
 	}
 	p.addNumbers(origin, []spec.Value{t.Below(t.Min), t.Above(t.Max)})
@@ -223,6 +224,14 @@ func otherText(v spec.Value, t *spec.Type) spec.Value {
 		*last = 'X'
 	}
 	return spec.Text(string(text))
+}
+
+// cutAndExtended makes the strings of the type that a comparison of only the
+// length of either side would take for the given one.
+func cutAndExtended(v spec.Value, t *spec.Type) []spec.Value {
+	text := []rune(v.String())
+	near := []spec.Value{spec.Text(string(text[:max(0, len(text)-1)])), spec.Text(string(text) + "X")}
+	return slices.DeleteFunc(near, func(n spec.Value) bool { return !t.Contains(n) })
 }
 
 func (p *Parameter) add(origin Origin, values ...spec.Value) {

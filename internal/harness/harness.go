@@ -7,8 +7,9 @@ package harness
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/dossier/dossier/internal/spec"
@@ -17,9 +18,21 @@ import (
 var (
 	//go:embed c/protocol.h
 	protocolHeader []byte
-	//go:embed c/protocol.c
-	protocolSource []byte
+	//go:embed c/protocol/*.c
+	protocolParts embed.FS
 )
+
+// protocolSource joins the parts in the order of their names, so that a user has
+// one file to compile and its inner names stay static.
+func protocolSource() []byte {
+	// An embedded file cannot fail to be read.
+	names, _ := fs.Glob(protocolParts, "c/protocol/*.c")
+	parts := make([][]byte, len(names))
+	for i, name := range names {
+		parts[i], _ = protocolParts.ReadFile(name)
+	}
+	return bytes.Join(parts, []byte("\n"))
+}
 
 // notice opens each file that Generate's caller may replace.
 const notice = `/* Written by "dossier harness", which replaces this file: do not edit it.`
@@ -45,7 +58,7 @@ func Generate(s *spec.Specification, project string) []File {
 		{Name: "adapter.h", Data: adapterHeader(project), Draft: true},
 		{Name: "harness.c", Data: harnessSource(s, n)},
 		{Name: "harness.h", Data: harnessHeader(s, n)},
-		{Name: "protocol.c", Data: protocolSource},
+		{Name: "protocol.c", Data: protocolSource()},
 		{Name: "protocol.h", Data: protocolHeader},
 		{Name: "services.h", Data: servicesHeader(s, n)},
 	}

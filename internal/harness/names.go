@@ -20,6 +20,9 @@ var reserved = func() scope {
 		int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t ADAPTER_NAME ADAPTER_VERSION`) {
 		s[word] = true
 	}
+	for _, bits := range []string{"8", "16", "32", "64"} {
+		s["INT"+bits+"_MIN"], s["INT"+bits+"_MAX"], s["UINT"+bits+"_MAX"] = true, true, true
+	}
 	return s
 }()
 
@@ -86,7 +89,12 @@ func newNames(s *spec.Specification) *names {
 	}
 	members := scope{}
 	for _, p := range state(s) {
-		n.states[p] = members.declare(p.Name)
+		// Its constant shares the scope of the types and literals.
+		id := members.declare(p.Name)
+		for global["STATE_"+id] {
+			id = members.declare(p.Name)
+		}
+		n.states[p] = id
 	}
 	for _, service := range s.Services {
 		arguments := scope{}

@@ -21,9 +21,6 @@ const (
 	Composite   Kind = "composite"
 )
 
-// OutOfRange is the name sent for an enumeration that "is out of range".
-const OutOfRange = "OUT_OF_RANGE"
-
 // A Type is a set of values.
 type Type struct {
 	Name string
@@ -48,6 +45,16 @@ type Field struct {
 
 // Numeric reports whether the type is an integer or a real.
 func (t *Type) Numeric() bool { return t.Kind == Integer || t.Kind == Real }
+
+// OutOfRange returns the name sent for an enumeration that "is out of range",
+// which is none of its literals.
+func (t *Type) OutOfRange() Value {
+	name := "OUT_OF_RANGE"
+	for slices.Contains(t.Literals, name) {
+		name += "_"
+	}
+	return Text(name)
+}
 
 // Contains reports whether v is a value of the type.
 func (t *Type) Contains(v Value) bool {

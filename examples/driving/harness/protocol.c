@@ -342,7 +342,7 @@ harness_whole harness_read_literal(const char *name, const char *type, const har
             value = literals->value;
     if (literals->name)
         value = literals->value;
-    else if (strcmp(e->value, "OUT_OF_RANGE") == 0)
+    else if (strncmp(e->value, "OUT_OF_RANGE", 12) == 0 && !e->value[12 + strspn(e->value + 12, "_")])
         value++;
     else
         harness_unfit(name, type);
@@ -352,19 +352,32 @@ harness_whole harness_read_literal(const char *name, const char *type, const har
 }
 
 /* The code under test may have chosen a locale with a decimal comma. */
+static char *localised(const entry *e)
+{
+    char *copy = strcpy(allocate(e->length + 1), e->value), *point = strchr(copy, '.');
+    if (point)
+        *point = *localeconv()->decimal_point;
+    return copy;
+}
+
 static double number(const entry *e, const char *name)
 {
-    char *copy = strcpy(allocate(e->length + 1), e->value), *end = strchr(copy, '.');
-    double value;
-    if (end)
-        *end = *localeconv()->decimal_point;
-    value = strtod(copy, &end);
+    char *copy = localised(e), *end;
+    double value = strtod(copy, &end);
     if (e->quoted || *end || end == copy)
         harness_error("%s must be a number, not \"%s\"", name, e->value);
     return value;
 }
 
 double harness_read_real(const char *name) { return number(take(name), name); }
+
+/* Reads the digits again as a long double, to see what a double has lost. */
+void harness_check_real(const char *name, const char *type, double stored, double resolution)
+{
+    long double gap = 2 * (stored - strtold(localised(take(name)), NULL));
+    if (!(gap <= resolution && -gap <= resolution))
+        harness_unfit(name, type);
+}
 
 char *harness_new_string(size_t size) { return allocate(size); }
 

@@ -62,6 +62,7 @@ harness_whole harness_read_integer(const char *name, const char *type);
 harness_whole harness_read_boolean(const char *name);
 harness_whole harness_read_literal(const char *name, const char *type, const harness_literal *literals);
 double harness_read_real(const char *name);
+void harness_check_real(const char *name, const char *type, double stored, double resolution);
 char *harness_read_string(const char *name, size_t size);
 void harness_read_array(const char *name, const char *type, void *array, size_t size);
 char *harness_new_string(size_t size);
@@ -100,10 +101,8 @@ void harness_write_string(const char *key, const void *text, size_t size);
 #define HARNESS_READ_ARRAY(name, T, x) harness_read_array(name, #T, x, sizeof(x))
 #define HARNESS_READ_REAL(name, T, x, resolution) \
     do { \
-        const double harness_r = harness_read_real(name); \
-        (x) = (T)harness_r; \
-        if (!(2 * ((double)(x) - harness_r) <= (resolution) && 2 * (harness_r - (double)(x)) <= (resolution))) \
-            harness_unfit(name, #T); \
+        (x) = (T)harness_read_real(name); \
+        harness_check_real(name, #T, (double)(x), resolution); \
     } while (0)
 
 /* In an integer of one or two bytes the pattern is too likely a true result. */

@@ -1,0 +1,285 @@
+/* Reading a request */
+
+/* An entry is one simple value of a request. In {"in":{"A":{"B":1}}} its group
+ * is "in" and its name "A.B". */
+typedef struct entry {
+    const char *group, *name, *value;
+    size_t length;
+    int quoted, taken;
+    struct entry *next;
+} entry;
+
+static entry *entries, **last_entry;
+static const char *cursor, *inputs;
+
+static int accept_byte(char c)
+{
+    cursor += strspn(cursor, " \t\r\n");
+    if (*cursor != c)
+        return 0;
+    cursor++;
+    return 1;
+}
+
+static long parse_hex(void)
+{
+    char digits[5] = {0};
+    strncat(digits, cursor, 4);
+    if (strspn(digits, "0123456789abcdefABCDEF") != 4)
+        return -1;
+    cursor += 4;
+    return strtol(digits, NULL, 16);
+}
+
+/* Turns what follows a \u into UTF-8, and returns the end of that. */
+static char *parse_code_point(char *to)
+{
+    static const unsigned char lead[] = {0x00, 0xC0, 0xE0, 0xF0};
+    long c = parse_hex();
+    int more;
+    if (c >= 0xD800 && c < 0xDC00 && strncmp(cursor, "\\u", 2) == 0) {
+        long low;
+        cursor += 2;
+        low = parse_hex();
+        c = low >= 0xDC00 && low < 0xE000 ? 0x10000 + (c - 0xD800) * 0x400 + (low - 0xDC00) : -1;
+    }
+    if (c < 0 || (c >= 0xD800 && c < 0xE000))
+        return NULL;
+    more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+    *to++ = (char)(lead[more] | c >> 6 * more);
+    while (more-- > 0)
+        *to++ = (char)(0x80 | (c >> 6 * more & 0x3F));
+    return to;
+}
+
+/* Reads a string whose opening quotation mark has been accepted. */
+static char *parse_string(size_t *length)
+{
+    static const char escapes[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *end = cursor;
+    char *start, *to;
+    for (; *end != '"'; end++)
+        if (!*end || (*end == '\\' && !*++end))
+            return NULL;
+    start = to = allocate((size_t)(end - cursor) + 1);
+    while (to && cursor < end) {
+        char c = *cursor++;
+        if (c != '\\')
+            *to++ = c;
+        else if ((c = *cursor++) == 'u')
+            to = parse_code_point(to);
+        else if (strchr(escapes, c))
+            *to++ = meanings[strchr(escapes, c) - escapes];
+        else
+            return NULL;
+    }
+    if (!to)
+        return NULL;
+    cursor++;
+    *length = (size_t)(to - start);
+    return start;
+}
+
+static int parse_simple(const char *group, const char *name)
+{
+    entry *e = allocate(sizeof *e);
+    e->group = group;
+    e->name = name;
+    e->quoted = accept_byte('"');
+    if (e->quoted) {
+        e->value = parse_string(&e->length);
+    } else if ((e->length = strspn(cursor, "+-.0123456789Eaeflnrstu")) > 0) {
+        e->value = memcpy(allocate(e->length + 1), cursor, e->length);
+        cursor += e->length;
+    }
+    *last_entry = e;
+    last_entry = &e->next;
+    return e->value != NULL;
+}
+
+static int parse_value(const char *group, const char *name, int depth)
+{
+    if (depth > MAX_DEPTH)
+        return 0;
+    if (depth > 0 && accept_byte('[')) {
+        if (accept_byte(']'))
+            return 1;
+        do {
+            if (!parse_value(group, name, depth + 1))
+                return 0;
+        } while (accept_byte(','));
+        return accept_byte(']');
+    }
+    if (!accept_byte('{'))
+        return depth > 0 && parse_simple(group, name);
+    if (accept_byte('}'))
+        return 1;
+    do {
+        size_t length;
+        char *key = accept_byte('"') ? parse_string(&length) : NULL, *path;
+        if (!key || !accept_byte(':'))
+            return 0;
+        path = allocate(strlen(name) + length + 2);
+        if (depth > 0)
+            sprintf(path, "%s%s%s", name, *name ? "." : "", key);
+        if (!parse_value(depth > 0 ? group : key, path, depth + 1))
+            return 0;
+    } while (accept_byte(','));
+    return accept_byte('}');
+}
+
+static entry *find(const char *group, const char *name)
+{
+    entry *e = entries;
+    while (e && (strcmp(e->name, name) != 0 || strcmp(e->group, group) != 0))
+        e = e->next;
+    return e;
+}
+
+static entry *take(const char *name)
+{
+    static entry none = {"", "", "", 0, 0, 0, NULL};
+    entry *e = find(inputs, name);
+    if (!e) {
+        harness_error("the request gives no value for %s", name);
+        return &none;
+    }
+    e->taken = 1;
+    return e;
+}
+
+static const entry *not_taken(void)
+{
+    const entry *e = entries;
+    while (e && (e->taken || strcmp(e->group, inputs) != 0))
+        e = e->next;
+    return e;
+}
+
+/* Counts the values given for a parameter and its fields. */
+size_t harness_count(const char *name)
+{
+    size_t count = 0, length = strlen(name);
+    const entry *e;
+    for (e = entries; e; e = e->next)
+        count += strncmp(e->name, name, length) == 0 && (!e->name[length] || e->name[length] == '.') &&
+                 strcmp(e->group, inputs) == 0;
+    return count;
+}
+
+int harness_inputs_taken(void)
+{
+    if (not_taken())
+        harness_error("the service takes no input %s, or takes it once only", not_taken()->name);
+    return !harness_refused();
+}
+
+void harness_unfit(const char *name, const char *type)
+{
+    harness_unsupported("the C type %s of %s cannot hold the value %s", type, name, take(name)->value);
+}
+
+harness_whole harness_read_integer(const char *name, const char *type)
+{
+    const entry *e = take(name);
+    const char *digit = e->value + (*e->value == '-');
+    harness_whole w = {0, 0};
+    int fits = 1;
+    if (e->quoted || *digit < '0' || *digit > '9')
+        harness_error("%s must be an integer, not \"%s\"", name, e->value);
+    for (; *digit >= '0' && *digit <= '9'; digit++) {
+        fits = fits && w.bits <= (~0ULL - (unsigned)(*digit - '0')) / 10;
+        w.bits = w.bits * 10 + (unsigned)(*digit - '0');
+    }
+    if (*digit == '.')
+        digit += 1 + strspn(digit + 1, "0");
+    if (*e->value == '-' && w.bits > 0) {
+        fits = fits && w.bits <= 1ULL << 63;
+        w.negative = fits;
+        w.bits = ~w.bits + 1;
+    }
+    if (!fits || *digit)
+        harness_unfit(name, type);
+    return w;
+}
+
+harness_whole harness_read_boolean(const char *name)
+{
+    const entry *e = take(name);
+    harness_whole w = {0, 0};
+    w.bits = strcmp(e->value, "true") == 0;
+    if (e->quoted || (!w.bits && strcmp(e->value, "false") != 0))
+        harness_error("%s must be true or false, not \"%s\"", name, e->value);
+    return w;
+}
+
+harness_whole harness_read_literal(const char *name, const char *type, const harness_literal *literals)
+{
+    const entry *e = take(name);
+    long long value = literals->value;
+    harness_whole w;
+    if (!e->quoted)
+        return harness_read_integer(name, type);
+    for (; literals->name && strcmp(literals->name, e->value) != 0; literals++)
+        if (literals->value > value)
+            value = literals->value;
+    if (literals->name)
+        value = literals->value;
+    else if (strncmp(e->value, "OUT_OF_RANGE", 12) == 0 && !e->value[12 + strspn(e->value + 12, "_")])
+        value++;
+    else
+        harness_unfit(name, type);
+    w.negative = value < 0;
+    w.bits = (unsigned long long)value;
+    return w;
+}
+
+/* The code under test may have chosen a locale with a decimal comma. */
+static char *localised(const entry *e)
+{
+    char *copy = strcpy(allocate(e->length + 1), e->value), *point = strchr(copy, '.');
+    if (point)
+        *point = *localeconv()->decimal_point;
+    return copy;
+}
+
+static double number(const entry *e, const char *name)
+{
+    char *copy = localised(e), *end;
+    double value = strtod(copy, &end);
+    if (e->quoted || *end || end == copy)
+        harness_error("%s must be a number, not \"%s\"", name, e->value);
+    return value;
+}
+
+double harness_read_real(const char *name) { return number(take(name), name); }
+
+/* Reads the digits again as a long double, to see what a double has lost. */
+void harness_check_real(const char *name, const char *type, double stored, double resolution)
+{
+    long double gap = 2 * (stored - strtold(localised(take(name)), NULL));
+    if (!(gap <= resolution && -gap <= resolution))
+        harness_unfit(name, type);
+}
+
+char *harness_new_string(size_t size) { return allocate(size); }
+
+/* Returns the string padded with zeros to at least the size. */
+char *harness_read_string(const char *name, size_t size)
+{
+    const entry *e = take(name);
+    if (!e->quoted)
+        harness_error("%s must be a string, not %s", name, e->value);
+    if (strlen(e->value) != e->length)
+        harness_unsupported("%s holds a NUL character, which would end a C string", name);
+    return strcpy(allocate(size > e->length ? size : e->length + 1), e->value);
+}
+
+void harness_read_array(const char *name, const char *type, void *array, size_t size)
+{
+    const char *s = harness_read_string(name, size);
+    if (strlen(s) < size)
+        memcpy(array, s, size);
+    else
+        harness_unfit(name, type);
+}

@@ -1,0 +1,105 @@
+/* The operations */
+
+static const char *word(const char *key)
+{
+    const entry *e = find(key, "");
+    if (!e)
+        harness_error("the request has no \"%s\"", key);
+    return e ? e->value : "";
+}
+
+static void call(const harness_service *service, const char *name)
+{
+    while (service->name && strcmp(service->name, name) != 0)
+        service++;
+    if (!service->name) {
+        harness_unsupported("the harness has no service %s; run \"dossier harness\" again", name);
+        return;
+    }
+    harness_open("out");
+    service->call();
+    harness_close();
+}
+
+/* Sets in the order of the data definitions, whatever that of the request. */
+static void set(const harness_state *state)
+{
+    for (; state->name && !harness_refused(); state++)
+        if (harness_count(state->name) > 0 && !state->set())
+            harness_unsupported("the adapter cannot set %s", state->name);
+    if (not_taken())
+        harness_unsupported("the harness has no parameter %s; define it and run \"dossier harness\" again", not_taken()->name);
+}
+
+static void get(const harness_state *states)
+{
+    const entry *e;
+    harness_open("values");
+    for (e = entries; e && !harness_refused(); e = e->next) {
+        const harness_state *state = states;
+        if (strcmp(e->group, "names") != 0)
+            continue;
+        while (state->name && strcmp(state->name, e->value) != 0)
+            state++;
+        if (!state->name)
+            harness_unsupported("the harness has no parameter %s; define it and run \"dossier harness\" again", e->value);
+        else if (!state->get())
+            harness_unsupported("the adapter cannot get %s", e->value);
+    }
+    harness_close();
+}
+
+static void step(const harness_target *target)
+{
+    const harness_state *state;
+    double dt = *word("dt") ? number(find("dt", ""), "dt") : 0;
+    set(target->states);
+    if (!harness_refused() && !target->step(dt))
+        harness_unsupported("the adapter cannot step");
+    harness_open("out");
+    for (state = target->states; state->name && !harness_refused(); state++)
+        state->get();
+    harness_close();
+}
+
+static void dispatch(const harness_target *target, const char *op)
+{
+    inputs = strcmp(op, "set") == 0 ? "values" : "in";
+    if (strcmp(op, "hello") == 0) {
+        harness_write_integer("protocol", 0, PROTOCOL);
+        harness_write_string("name", target->name, strlen(target->name));
+        harness_write_string("version", target->version, strlen(target->version));
+    } else if (strcmp(op, "reset") == 0) {
+        target->reset();
+    } else if (strcmp(op, "set") == 0) {
+        set(target->states);
+    } else if (strcmp(op, "get") == 0) {
+        get(target->states);
+    } else if (strcmp(op, "call") == 0) {
+        call(target->services, word("service"));
+    } else if (strcmp(op, "step") == 0) {
+        step(target);
+    } else {
+        harness_unsupported("the harness has no operation %s", op);
+    }
+}
+
+const char *harness_answer(const char *request)
+{
+    while (blocks) {
+        block *next = blocks->next;
+        free(blocks);
+        blocks = next;
+    }
+    entries = NULL;
+    last_entry = &entries;
+    reply.length = refusal.length = 0;
+    cursor = request;
+    put(&reply, "{");
+    if (parse_value("", "", 0) && accept_byte('\0'))
+        dispatch(&harness_this_target, word("op"));
+    else
+        harness_error("the request is not a JSON object");
+    put(&reply, "}");
+    return harness_refused() ? refusal.bytes : reply.bytes;
+}
