@@ -94,6 +94,9 @@ func timing(a *spec.Action) string {
 func (r *run) compare(a *spec.Action) record.Check {
 	c := record.Check{Subject: a.Target.Name, Expected: a.Value.String(), Verdict: record.Unknown}
 	expected, err := a.Expected(r.valueBefore)
+	if err == nil {
+		err = r.soundOperands(a)
+	}
 	if err != nil {
 		c.Actual = "the expected value cannot be worked out: " + err.Error()
 		return c
@@ -117,6 +120,19 @@ func (r *run) compare(a *spec.Action) record.Check {
 		c.Verdict = record.Passed
 	}
 	return c
+}
+
+// soundOperands refuses what the target gave for an operand if it is no value of
+// that kind, such as "(not written)": the same nonsense afterwards would pass.
+func (r *run) soundOperands(a *spec.Action) error {
+	for _, v := range a.Value.Variables() {
+		got, t := r.before[v.Parameter.Name].values.At(v), v.Type
+		sound := t.Contains(got.Value) || t.Numeric() && got.Value.IsNumber() || t.Kind == spec.String && got.Value.IsText()
+		if !sound && !got.Null() && !v.IsInput() && !r.Values[v].Known() {
+			return fmt.Errorf("%s was %s beforehand, which is not of the type %s", v.Name, got, t.Name)
+		}
+	}
+	return nil
 }
 
 // lack words why a reading has no value for a variable.

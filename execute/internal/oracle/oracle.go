@@ -28,6 +28,8 @@ type Plan struct {
 	needs   map[phrase]*Need
 	// parameters holds the Given of each Data variable that has one.
 	parameters map[*spec.Variable]given
+	// tied holds the variables that a data interaction names.
+	tied map[*spec.Variable]bool
 }
 
 type phrase struct {
@@ -54,7 +56,14 @@ type given struct {
 
 // Prepare makes the cases of a design runnable.
 func Prepare(s *spec.Specification, d *ism.Design, library *script.Library) *Plan {
-	p := &Plan{library: library, needs: map[phrase]*Need{}, parameters: map[*spec.Variable]given{}}
+	p := &Plan{library: library, needs: map[phrase]*Need{}, parameters: map[*spec.Variable]given{}, tied: map[*spec.Variable]bool{}}
+	for _, constraint := range s.Constraints {
+		for _, c := range constraint.Numbered() {
+			for _, v := range c.Variables() {
+				p.tied[v] = true
+			}
+		}
+	}
 	for _, m := range d.Models {
 		p.bindParameters(m)
 	}
@@ -249,7 +258,12 @@ func describe(c *ism.Case) record.Case {
 	}
 	for _, parameter := range c.Model.Parameters {
 		if v := parameter.Variable; c.Values[v].Known() {
-			described.Inputs = append(described.Inputs, record.Input{Name: v.Name, Value: v.Show(c.Values[v])})
+			// An object's value is its state, which its name need not repeat.
+			name := v.Name
+			if v.Role == spec.Object {
+				name = parameter.Name
+			}
+			described.Inputs = append(described.Inputs, record.Input{Name: name, Value: v.Show(c.Values[v])})
 		}
 	}
 	return described

@@ -119,9 +119,13 @@ func (r *run) layOut() error {
 	plain := r.bind(variables, start, r.add)
 	if spontaneous {
 		r.readOperands()
+		r.displace()
 		state = slices.DeleteFunc(state, func(v *spec.Variable) bool { return sets(r.Case, v) })
 	}
 	r.set(plain, r.add)
+	if !spontaneous {
+		r.displace()
+	}
 	for _, b := range holds {
 		r.add(target.Request{}, func() error { return r.confirm(b) })
 	}
