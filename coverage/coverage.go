@@ -63,6 +63,7 @@ type Steps struct {
 // A Part is the steps of one level or unit.
 type Part struct {
 	Name string `json:"name"`
+	Modelled Figure `json:"modelled"`
 	Steps
 }
 

@@ -100,12 +100,12 @@ func (r *Report) measureRequirements(g *trace.Graph, units []record.Unit) {
 	}
 	for _, level := range g.Levels {
 		if isSoftware(g, level) {
-			s.Levels = append(s.Levels, Part{string(level), newSteps()})
+			s.Levels = append(s.Levels, Part{string(level), newFigure(), newSteps()})
 		}
 	}
 	unitOf := map[string]int{}
 	for i, u := range units {
-		s.Units = append(s.Units, Part{u.Name, newSteps()})
+		s.Units = append(s.Units, Part{u.Name, newFigure(), newSteps()})
 		for _, id := range u.Requirements {
 			unitOf[id] = i
 		}
@@ -119,19 +119,28 @@ func (r *Report) measureRequirements(g *trace.Graph, units []record.Unit) {
 		}
 		item := judge(n, unit)
 		items[n], r.Requirements = item, append(r.Requirements, item)
-		if isSoftware(g, n.Level) && !n.Template.IsData() {
-			s.Modelled.count(n.ID, n.Behaviour != nil)
+		if !isSoftware(g, n.Level) {
+			continue
 		}
-		if item.Counted = isSoftware(g, n.Level) && n.Verification == project.ByTest; !item.Counted {
+		parts := []*Part{&s.Levels[slices.IndexFunc(s.Levels, func(p Part) bool { return p.Name == string(n.Level) })]}
+		if inUnit {
+			parts = append(parts, &s.Units[i])
+		}
+		if !n.Template.IsData() {
+			s.Modelled.count(n.ID, n.Behaviour != nil)
+			for _, part := range parts {
+				part.Modelled.count(n.ID, n.Behaviour != nil)
+			}
+		}
+		if item.Counted = n.Verification == project.ByTest; !item.Counted {
 			continue
 		}
 		sound := n.Twin == nil && unit.Verdict != record.Blocked
 		s.Requirements.count(item)
 		s.Normal.countClass(item, item.Normal, sound)
 		s.Robustness.countClass(item, item.Robustness, sound)
-		s.Levels[slices.IndexFunc(s.Levels, func(p Part) bool { return p.Name == string(n.Level) })].count(item)
-		if inUnit {
-			s.Units[i].count(item)
+		for _, part := range parts {
+			part.count(item)
 		}
 	}
 	rollUp(g, items)
@@ -152,7 +161,7 @@ func judge(n *trace.Node, unit record.Unit) *Requirement {
 		if t.NoCredit == "" || t.Verdict != record.Passed && t.Verdict != trace.NotRun {
 			r.tally(t)
 			// A verdict other than Passed is spelt as the status that it causes.
-			if status := Status(t.Verdict); status == r.Status {
+			if status := Status(t.VerdictFor(n.ID)); status == r.Status {
 				alike++
 			} else if t.Verdict != record.Passed && slices.Index(Statuses, status) < slices.Index(Statuses, r.Status) {
 				r.Status, worst, alike = status, t, 1
@@ -161,7 +170,7 @@ func judge(n *trace.Node, unit record.Unit) *Requirement {
 	}
 	switch total := r.Normal.Total + r.Robustness.Total; {
 	case worst != nil:
-		r.Reason = fmt.Sprintf("%s in %d of %d cases, first %s: %s", worst.Verdict, alike, total, worst.ID, worst.Reason)
+		r.Reason = fmt.Sprintf("%s in %d of %d cases, first %s: %s", r.Status, alike, total, worst.ID, worst.Reason)
 	case n.Twin != nil:
 		r.Status, r.Reason = Unknown, "the requirement at "+n.Twin.Position.String()+" has the same ID"
 	case n.Verification == project.ByReview:

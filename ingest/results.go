@@ -16,6 +16,7 @@ func (l *loader) readResults(o Options) {
 			known[r.ID] = true
 		}
 		found, notices, err := results.JUnit(files, l.Code.Tests, func(id string) bool { return known[id] })
+		results.AddStrayIDs(found, known)
 		l.Imported.Results, l.Notices = found, append(l.Notices, notices...)
 		l.problems.Take(l.Settings.At("results.junit"), err)
 	}

@@ -65,7 +65,9 @@ func syntaxProblem(err error) diag.Problem {
 	if !ok {
 		return p
 	}
-	p.Position = positionOf(e)
+	if p.Position = positionOf(e); strings.Contains(p.Message, "U+00C2") || strings.Contains(p.Message, "U+00E2") {
+		p.Message, p.Remedy = "there is a no-break space, a curly quotation mark or the like here", `type a plain space or "`
+	}
 	if t := typeAt(reflect.TypeFor[project.Settings](), e.Key()); t != nil && len(e.Key()) > 0 && strings.HasPrefix(p.Message, "cannot ") {
 		key := strings.Join(e.Key(), ".")
 		forms := map[reflect.Kind]string{

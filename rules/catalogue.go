@@ -11,10 +11,12 @@ import (
 // The rules that other code names.
 const (
 	// SuspectLink is the rule whose findings Confirm answers.
-	SuspectLink   project.Rule = "suspect-link"
-	uncoveredCode project.Rule = "uncovered-code"
-	lapsedWaiver  project.Rule = "lapsed-waiver"
-	unusedWaiver  project.Rule = "unused-waiver"
+	SuspectLink      project.Rule = "suspect-link"
+	uncoveredCode    project.Rule = "uncovered-code"
+	failedTest       project.Rule = "failed-test"
+	unmappedCoverage project.Rule = "unmapped-coverage"
+	lapsedWaiver     project.Rule = "lapsed-waiver"
+	unusedWaiver     project.Rule = "unused-waiver"
 )
 
 type rule struct {
@@ -35,7 +37,7 @@ const (
 
 // catalogue lists the rules in the order in which findings are reported.
 var catalogue = []rule{
-	{"failed-test", serious, always, "a case failed", "correct the software, or the requirement or test that is wrong", (*auditor).failedTests},
+	{failedTest, serious, always, "a case failed", "correct the software, or the requirement or test that is wrong", (*auditor).failedTests},
 	{"duplicate-id", serious, always, "two requirements share an ID", "give one of them a new ID", (*auditor).duplicateIDs},
 	{"dangling-link", serious, always, "a link names an ID that does not exist", "correct the ID, or add the requirement", (*auditor).danglingLinks},
 	{"cycle", serious, always, "parents form a loop", "remove one of the links", (*auditor).cycles},
@@ -81,7 +83,8 @@ var catalogue = []rule{
 	{"unread-code", doubtful, always, "a file of code could not be read in full", "", nil},
 	{"ambiguous-result", doubtful, always, "a result could be that of several tests", "", nil},
 	{"incomplete-report", serious, always, "an imported report lacks something", "", nil},
-	{"unmapped-coverage", doubtful, always, "coverage belongs to no file of the project", "", nil},
+	{"miscounted-report", doubtful, always, "an imported report counts more cases than it lists", "", nil},
+	{unmappedCoverage, doubtful, always, "coverage belongs to no file of the project", "", nil},
 }
 
 // ruleNamed looks a rule up. One that the catalogue lacks is a warning, so that

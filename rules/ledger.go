@@ -58,7 +58,11 @@ func (l ledger) read(tree source.Tree, into any, version *int, problems *diag.Li
 		if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 			at.Line, at.Column = e.Position()
 		}
-		problems.Add(at, strings.TrimPrefix(err.Error(), "toml: "), "write each entry as [["+l.table+`]] and lines of key = "text"`)
+		message := strings.TrimPrefix(err.Error(), "toml: ")
+		if strings.HasPrefix(message, "cannot ") {
+			message = "this key has the wrong kind of value"
+		}
+		problems.Add(at, message, "write version = 1, and each entry as [["+l.table+`]] and lines of key = "text"`)
 	}
 	header := regexp.MustCompile(`^\s*\[\[\s*` + l.table + `\s*\]\]`)
 	for i, line := range strings.Split(text, "\n") {

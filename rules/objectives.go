@@ -102,7 +102,7 @@ func (a *auditor) judgeObjectives() []Objective {
 			}
 		}
 		// A failure is also a discrepancy to explain.
-		bears := func(f Finding) bool { return f.Objective == o.id || o.id == "A-7.2" && f.Rule == "failed-test" }
+		bears := func(f Finding) bool { return f.Objective == o.id || o.id == "A-7.2" && f.Rule == failedTest }
 		for _, f := range a.report.Findings {
 			if bears(f) {
 				result.Standing = OpenFindings

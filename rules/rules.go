@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/internal/diag"
@@ -65,6 +66,10 @@ type Finding struct {
 	Remedy  string `json:"remedy"`
 	// Objective is the DO-178C objective on which it bears, if any.
 	Objective string `json:"objective,omitempty"`
+
+	// extent has a line for each case or line of code that falls short, so that a
+	// finding which has grown is not taken for the old one.
+	extent string
 }
 
 // Count returns the number of findings of a severity.
@@ -77,19 +82,28 @@ func (r *Report) Count(severity project.Severity) (n int) {
 	return n
 }
 
-// Since returns the findings that an earlier report does not have. One that was
-// a warning and is now an error is new.
+// Since returns the findings that an earlier report does not have. One that has
+// become an error, or has spread to further cases or lines, is new.
 func (r *Report) Since(earlier *Report) []Finding {
-	key := func(f Finding) Finding {
-		return Finding{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related}
+	parts := func(f Finding) (all []Finding) {
+		for part := range strings.SplitSeq(f.extent, "\n") {
+			all = append(all, Finding{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related, extent: part})
+		}
+		return all
 	}
 	known := make(map[Finding]int, len(earlier.Findings))
 	for _, f := range earlier.Findings {
-		known[key(f)]++
+		for _, part := range parts(f) {
+			known[part]++
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool {
-		known[key(f)]--
-		return known[key(f)] >= 0
+		old := true
+		for _, part := range parts(f) {
+			known[part]--
+			old = old && known[part] >= 0
+		}
+		return old
 	})
 }
 

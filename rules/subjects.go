@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/source"
 )
@@ -24,6 +25,11 @@ func (s *subjects) linesOf(path string) []string {
 		s.lines[path] = strings.Split(text, "\n")
 	}
 	return s.lines[path]
+}
+
+func (s *subjects) line(path string, number int) string {
+	line := project.Function{Position: diag.Position{Line: number}}
+	return line.Body(s.linesOf(path))
 }
 
 // digest identifies the present state of a subject: the text of a requirement,

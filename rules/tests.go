@@ -75,6 +75,16 @@ func withVerdict(tests []*trace.Test, verdicts ...record.Verdict) (found []*trac
 	return found
 }
 
+// casesOf picks a requirement's cases by their verdict on it.
+func casesOf(n *trace.Node, verdicts ...record.Verdict) (found []*trace.Test) {
+	for _, t := range n.Tests {
+		if slices.Contains(verdicts, t.VerdictFor(n.ID)) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
 func firstOf(tests []*trace.Test, all int) string {
 	t := tests[0]
 	reason, _, _ := strings.Cut(strings.TrimSpace(t.Reason), "\n")
@@ -84,10 +94,19 @@ func firstOf(tests []*trace.Test, all int) string {
 	return fmt.Sprintf("%d of its %d cases, first %s: %s: %s", len(tests), all, t.ID, t.Verdict, reason)
 }
 
+func extentOf(tests []*trace.Test) string {
+	ids := make([]string, len(tests))
+	for i, t := range tests {
+		ids[i] = t.ID
+	}
+	return strings.Join(ids, "\n")
+}
+
 func (a *auditor) failedTests() {
 	for _, n := range a.Graph.Requirements {
-		if failed := withVerdict(n.Tests, record.Failed, record.Error); failed != nil {
-			a.raiseOn(n, compliance(n.Level, failed[0].Robustness), "fails in %s", firstOf(failed, len(n.Tests)))
+		if failed := casesOf(n, record.Failed, record.Error); failed != nil {
+			a.raise(Finding{Subject: n.ID, Position: n.Position, Objective: compliance(n.Level, failed[0].Robustness),
+				Message: n.ID + " fails in " + firstOf(failed, len(n.Tests)), extent: extentOf(failed)})
 		}
 	}
 	for _, t := range withVerdict(a.Graph.Tests, record.Failed, record.Error) {
@@ -111,9 +130,9 @@ func (a *auditor) notRun() {
 	}
 	for i, n := range a.Graph.Requirements {
 		f := Finding{Subject: n.ID, Position: n.Position, Objective: testCoverage(n.Level)}
-		if open := withVerdict(n.Tests, record.Blocked, record.Unknown, trace.NotRun); open != nil {
+		if open := casesOf(n, record.Blocked, record.Unknown, trace.NotRun); open != nil {
 			f.Message = n.ID + " has no result in " + firstOf(open, len(n.Tests))
-			if !slices.ContainsFunc(open, due) {
+			if f.extent = extentOf(slices.DeleteFunc(open, func(t *trace.Test) bool { return !due(t) })); f.extent == "" {
 				f.Severity = project.Warning
 			}
 		} else if c := a.Coverage.Requirements[i]; c.Status == coverage.Blocked {
@@ -194,7 +213,7 @@ func (a *auditor) uncoveredCode() {
 				if tally.Total > 0 && tally.Covered == tally.Total {
 					complete[k] = true
 				} else if _, known := gaps[k]; !known && tally.Total > 0 && (m == project.StatementCoverage || a.demands(structuralObjectives[m])) {
-					gaps[k], order = codeGap(tool, part, m), append(order, k)
+					gaps[k], order = a.codeGap(tool, part, m), append(order, k)
 				}
 			}
 		}
@@ -204,19 +223,22 @@ func (a *auditor) uncoveredCode() {
 			a.raise(gaps[k])
 		}
 	}
+	expected := len(a.Coverage.Code) > 0 || slices.ContainsFunc(a.Notices, func(n project.Notice) bool { return n.Rule == unmappedCoverage })
 	for _, f := range a.Graph.Functions {
-		if len(a.Coverage.Code) > 0 && !measured[f] && !f.FileLevel {
+		if expected && !measured[f] && !f.FileLevel {
 			a.raise(Finding{Subject: f.Subject(), Related: string(project.StatementCoverage), Position: f.Position, Objective: "A-7.7",
-				Message: f.Name + " is in no coverage report"})
+				Message: f.Name + " is in no coverage report", extent: "all"})
 		}
 	}
 }
 
-func codeGap(tool *coverage.Code, part coverage.CodePart, m project.Measure) Finding {
+func (a *auditor) codeGap(tool *coverage.Code, part coverage.CodePart, m project.Measure) Finding {
 	f := Finding{Subject: part.Name, Related: string(m), Objective: structuralObjectives[m]}
 	var lines []string
 	for _, gap := range part.Gaps {
 		if gap.Measure == m {
+			// A line is known by its text, which stays when the function moves.
+			f.extent += strings.Repeat(a.subjects.line(gap.File, gap.Line)+"\n", min(gap.Total-gap.Covered, 1000))
 			if lines = append(lines, strconv.Itoa(gap.Line)); len(lines) == 1 {
 				f.Position = diag.Position{File: gap.File, Line: gap.Line}
 			}

@@ -88,20 +88,36 @@ func (w *Waiver) check(problems *diag.List) {
 	}
 }
 
+// waived is the digest of what a waiver accepts: the subject and, for failures and
+// uncovered code, which cases and lines. A later failure is not the one waived.
+func (s *subjects) waived(subject string, findings []Finding) string {
+	var parts []string
+	for _, f := range findings {
+		if f.Rule == failedTest || f.Rule == uncoveredCode {
+			parts = append(parts, strings.Split(f.Related+"\n"+f.extent, "\n")...)
+		}
+	}
+	if slices.Sort(parts); parts == nil {
+		return s.digest(subject)
+	}
+	return project.Digest(s.digest(subject) + " " + strings.Join(parts, " "))
+}
+
 func (a *auditor) applyWaivers() {
 	inForce := map[waiverKey]*Waiver{}
-	raised := map[waiverKey]bool{}
+	raised := map[waiverKey][]Finding{}
 	for _, f := range a.report.Findings {
-		if len(a.report.Waivers) > 0 {
-			raised[waiverKey{f.Rule, f.Subject}] = true
+		if key := (waiverKey{f.Rule, f.Subject}); len(a.report.Waivers) > 0 {
+			raised[key] = append(raised[key], f)
 		}
 	}
 	var own []Finding
 	for _, w := range a.report.Waivers {
-		key, digest := waiverKey{w.Rule, w.Subject}, a.subjects.digest(w.Subject)
+		key := waiverKey{w.Rule, w.Subject}
+		digest := a.subjects.waived(w.Subject, raised[key])
 		f := Finding{Subject: w.Subject, Related: string(w.Rule), Position: w.Position}
 		switch {
-		case !raised[key]:
+		case raised[key] == nil:
 			w.State, f.Rule, f.Message = Unused, unusedWaiver, fmt.Sprintf("there is no finding %s on %s", w.Rule, w.Subject)
 			if w.Rule == uncoveredCode && len(a.Coverage.Code) == 0 {
 				continue // nothing was measured, so nothing is known of it
@@ -110,7 +126,7 @@ func (a *auditor) applyWaivers() {
 			w.State, f.Rule, f.Message = Lapsed, lapsedWaiver, fmt.Sprintf("the waiver of %s does not say for which text of %s it holds", w.Rule, w.Subject)
 			f.Remedy = fmt.Sprintf("add digest = %q", digest)
 		case w.Digest != digest:
-			w.State, f.Rule, f.Message = Lapsed, lapsedWaiver, fmt.Sprintf("%s has changed since its %s was waived", w.Subject, w.Rule)
+			w.State, f.Rule, f.Message = Lapsed, lapsedWaiver, fmt.Sprintf("%s, or how far it falls short, has changed since its %s was waived", w.Subject, w.Rule)
 		default:
 			w.State, inForce[key] = InForce, w
 			continue
@@ -139,9 +155,13 @@ func Waive(in Input, report *Report, w Waiver) (string, error) {
 		return "", err
 	}
 	var subjects []string
+	var covered []Finding
 	for _, f := range report.Findings {
-		if f.Rule == w.Rule {
-			subjects = append(subjects, f.Subject)
+		if f.Rule != w.Rule {
+			continue
+		}
+		if subjects = append(subjects, f.Subject); f.Subject == w.Subject {
+			covered = append(covered, f)
 		}
 	}
 	lines := strings.SplitAfter(strings.TrimRight(text, "\n")+"\n", "\n")
@@ -151,20 +171,18 @@ func Waive(in Input, report *Report, w Waiver) (string, error) {
 			continue
 		}
 		w.Reason, w.Resolution, w.ProblemReport = cmp.Or(w.Reason, old.Reason), cmp.Or(w.Resolution, old.Resolution), cmp.Or(w.ProblemReport, old.ProblemReport)
-		if old.State == InForce {
-			subjects = append(subjects, old.Subject)
-		}
+		covered = append(covered, old.Findings...)
 		from, to = old.Line-1, entryEnd(lines, old, report.Waivers)
 	}
 	var problems diag.List
-	if w.check(&problems); len(problems) == 0 && !slices.Contains(subjects, w.Subject) {
+	if w.check(&problems); len(problems) == 0 && len(covered) == 0 {
 		problems.Add(diag.Position{}, fmt.Sprintf("there is no finding %s on %s", w.Rule, w.Subject),
 			diag.Suggest(w.Subject, slices.Values(subjects), `take rule and subject from "dossier audit --format json"`))
 	}
 	if len(problems) > 0 {
 		return "", problems[0]
 	}
-	w.Digest = newSubjects(in).digest(w.Subject)
+	w.Digest = newSubjects(in).waived(w.Subject, covered)
 	entry, err := waivers.entry(w)
 	if from < len(lines) {
 		entry = entry[1:]

@@ -67,6 +67,25 @@ type Test struct {
 // Executed reports whether the software ran and was checked.
 func (t *Test) Executed() bool { return t.Verdict == record.Passed || t.Verdict == record.Failed }
 
+// VerdictFor is the test's verdict on one of its requirements. Where only the
+// checks of others failed it is Unknown: nothing is known against this one, and
+// a failed case earns nothing.
+func (t *Test) VerdictFor(id string) record.Verdict {
+	if t.Verdict != record.Failed || t.Record == nil {
+		return t.Verdict
+	}
+	verdict := record.Failed
+	for _, c := range t.Record.Checks {
+		if c.Verdict != record.Failed {
+			continue
+		}
+		if verdict = record.Unknown; c.Requirement == id || !slices.Contains(t.Requirements, c.Requirement) {
+			return record.Failed
+		}
+	}
+	return verdict
+}
+
 // A Link is a mention of an ID.
 type Link struct {
 	// From is a requirement's ID, a function's subject or a test's procedure.
@@ -169,10 +188,11 @@ func (g *Graph) addResults(p *project.Project) {
 	hasResult := map[*project.Function]bool{}
 	for _, r := range p.Imported.Results {
 		t := &Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
-		t.Case = record.Case{ID: r.Name, Kind: Imported, Procedure: cmp.Or(r.Suite, r.File), Position: r.Position, Requirements: append([]string{}, r.Requirements...)}
+		t.Case = record.Case{ID: r.Name, Kind: Imported, Position: r.Position, Requirements: append([]string{}, r.Requirements...)}
 		if r.Suite != "" && r.Suite != r.Name {
 			t.ID = r.Suite + "." + r.Name
 		}
+		t.Procedure = t.ID
 		if r.Outcome != project.Passed {
 			t.Reason = cmp.Or(r.Message, "the runner reports: "+string(r.Outcome))
 		}

@@ -139,7 +139,10 @@ func printOutcome(t *terminal, a *pipeline.Analysis, r *rules.Report, all, objec
 	waived := 0
 	for _, w := range r.Waivers {
 		if waived += len(w.Findings); all {
-			t.printf("waiver of %s on %s (%s): %s", w.Rule, w.Subject, w.State, project.Wording(w.Reason))
+			t.printf("waiver of %s on %s (%s): %s", w.Rule, w.Subject, strings.TrimSuffix(string(w.State)+", "+w.ProblemReport, ", "), project.Wording(w.Reason))
+			for _, f := range w.Findings {
+				t.printf("  %s: %s", f.Position, f.Message)
+			}
 		}
 	}
 	if all && len(r.Waivers) > 0 {

@@ -107,7 +107,7 @@ func functionLine(f *project.Function) string { return fmt.Sprintf("code %s %s",
 func testLine(test *trace.Test) string {
 	line := fmt.Sprintf("test %s [%s, %s]", test.ID, test.Kind, test.Verdict)
 	if test.Verdict == record.Passed || test.Verdict == trace.NotRun {
-		return line + " " + test.Position.String()
+		return fmt.Sprintf("%s %s", line, test.Position)
 	}
 	reason, _, _ := strings.Cut(strings.TrimSpace(test.Reason), "\n")
 	return line + " " + reason

@@ -16,11 +16,11 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Body returns the function's text, from the lines of its file. That of a
-// file-level entry is the whole file.
+// Body returns the function's text from the lines of its file, with no spaces, so
+// that formatting it changes nothing. That of a file-level entry is the whole file.
 func (f *Function) Body(lines []string) string {
 	if !f.FileLevel {
 		lines = lines[min(max(f.Line-1, 0), len(lines)):min(max(f.Line, f.EndLine), len(lines))]
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(strings.Fields(strings.Join(lines, "\n")), "")
 }

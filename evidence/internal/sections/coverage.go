@@ -27,7 +27,9 @@ func (x *index) requirementCoverage() *report.Section {
 	s := &x.Coverage.Summary
 	byLevel := report.Figures{}
 	for _, level := range s.Levels {
-		byLevel = append(byLevel, stepFigures(levelNames[project.Level(level.Name)]+" requirements", level.Steps)...)
+		subject := levelNames[project.Level(level.Name)] + " requirements"
+		byLevel = append(byLevel, report.Figures{{Label: subject + " modelled", Share: share(level.Modelled), Link: "models"}}...)
+		byLevel = append(byLevel, stepFigures(subject, level.Steps)...)
 	}
 	classes := func(name string, steps coverage.Steps) report.Figures {
 		figures := stepFigures("", steps)

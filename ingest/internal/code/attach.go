@@ -1,6 +1,7 @@
 package code
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -43,6 +44,9 @@ func (s *scanner) attach() {
 			case owner < 0:
 				s.notice(strayTag, t.line, "no function follows or holds the tag for "+t.id, "move it above the function that it is about")
 				s.loose = append(s.loose, t)
+			case s.items[owner].start > t.offset && holdsDefinition(s.text[t.offset:s.items[owner].start]):
+				s.notice(strayTag, t.line, "the function after the tag for "+t.id+" is commented out or under #if 0", "restore the function, or remove the tag")
+				s.loose = append(s.loose, t)
 			case s.items[owner].kind == class:
 				s.spread(t, s.items[owner].start, s.items[owner].end)
 			case s.items[owner].kind == declaration:
@@ -56,6 +60,18 @@ func (s *scanner) attach() {
 		s.notice(malformedTag, t.line, "the range of "+t.id+" has no end", "close it with @relation("+t.id+", scope=range_end)")
 		s.loose = append(s.loose, t)
 	}
+}
+
+// definition matches the head of a function, also behind the marks of a comment.
+var definition = regexp.MustCompile(`(?m)^[\s/*#-]*(?:` +
+	`(?:\w[\w:<>*& ]*[\s*&][\w:]+|[A-Z_]+)\s*\([^;{}]*\)[\s\w/*]*\{|` +
+	`(?:pub |async )*(?:def|fn|func) \w+\(|(?i:(?:procedure|function) \w+(?:\s*\([^)]*\))?(?: return [\w.]+)? is\b))`)
+
+// holdsDefinition reports whether what lies between a tag and the next function
+// is a function that was switched off. The tag is that one's, and must not pass
+// to the next, whose result would then verify what it does not test.
+func holdsDefinition(between string) bool {
+	return strings.Count(between, "\n") > 1 && definition.MatchString(between)
 }
 
 // holder returns the innermost item of a kind, or -1.

@@ -135,6 +135,9 @@ func (r *tagReader) list(keyword string, i int, role role, anyWord bool) {
 		if strings.HasPrefix(r.text[i:], "and ") {
 			i, separated = r.skip(i+3, " \t"), true
 		}
+		if below := r.skip(i, margin); !separated && strings.HasPrefix(r.text[i:], "\n") && r.continuesList(id, below) {
+			i = below
+		}
 		next, nextEnd := r.wordAt(i)
 		sameSeries := next != "" && next[0] == id[0] && strings.ContainsAny(next, "0123456789")
 		listed := separated && looksLikeID(next) && next != "e.g" && next != "i.e"
@@ -144,6 +147,22 @@ func (r *tagReader) list(keyword string, i int, role role, anyWord bool) {
 		}
 		id, end = next, nextEnd
 	}
+}
+
+// continuesList reports whether a line holds nothing but IDs of the same series
+// as the last one on the line before.
+func (r *tagReader) continuesList(last string, i int) bool {
+	series := strings.TrimRight(last, "0123456789")
+	if series == last || !strings.HasPrefix(r.text[i:], series) {
+		return false
+	}
+	line, _, _ := strings.Cut(r.text[i:], "\n")
+	for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return strings.ContainsRune(" \t,;*/", c) }) {
+		if !strings.ContainsAny(word, "0123456789") || strings.HasSuffix(word, ":") {
+			return false
+		}
+	}
+	return true
 }
 
 // warnOfRest speaks up where a list goes on in a way that is not read, as in

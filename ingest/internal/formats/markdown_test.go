@@ -25,7 +25,7 @@ var markdownExamples = []example{
 	{name: "misplaced attributes", content: "# R1\nParents: S1\n\nIt shall.\n- Derived: yes",
 		want: "R1 Parents: S1¶¶It shall.¶- Derived: yes\nmisplaced-attribute@2\nmisplaced-attribute@5"},
 	{name: "bullets as typed", content: "# R1\n-\u00a0Parents:\u00a0S1\n• Unit: U\n-Derived: yes", want: "R1{Parents=S1}{Unit=U} -Derived: yes\nmisplaced-attribute@4"},
-	{name: "attributes under a further heading", content: "# R1\nx\n## Trace\n- Parents: S1", want: "R1 x\nmisplaced-attribute@4"},
+	{name: "attributes under a further heading", content: "# R1\nx\n## Trace\n- Parents: S1", want: "R1 x\nunread-content@3\nmisplaced-attribute@4"},
 	{name: "comments", content: "# R1\n<!-- x -->\n- Unit: U\n\na <!-- é --> b `<!--`\n<!--\n# R2\n-->\n# R3\nc <!-- d\n\ne -->",
 		want: "R1{Unit=U} a            b `<!--`\nR3 c <!-- d¶¶e -->", skipped: "# R2"},
 	{name: "open comment", content: "# R1\n<!--\n# R2", fails: "a.md:2: this comment is never closed"},

@@ -262,5 +262,22 @@ func (r *junitReader) endSuite(s *suite) {
 	if listed == 0 && failures+faults > 0 && !toldOfInner {
 		r.notices = append(r.notices, notice(incompleteReport, at,
 			fmt.Sprintf("the suite %s counts %d failed, but lists no failed case", name, failures+faults), "look in the runner's log for what failed"))
+	} else if listed == 0 && !toldOfInner {
+		r.checkCount(s, name, at)
+	}
+}
+
+// checkCount is only a doubt, since some runners count sub-tests that they do not list.
+func (r *junitReader) checkCount(s *suite, name string, at diag.Position) {
+	cases := r.cases[s.firstCase:]
+	stated := func(attribute string) int { n, _ := strconv.Atoi(s.attribute(attribute)); return n }
+	message := ""
+	if left := stated("skipped") + stated("disabled"); stated("tests") > len(cases) && len(cases) > 0 {
+		message = fmt.Sprintf("the suite %s counts %d cases, but lists %d", name, stated("tests"), len(cases))
+	} else if left > 0 && !slices.ContainsFunc(cases, func(c *testCase) bool { return c.Outcome == project.NotRun }) {
+		message = fmt.Sprintf("the suite %s counts %d skipped or disabled, but lists no such case", name, left)
+	}
+	if message != "" {
+		r.notices = append(r.notices, notice(miscountedReport, at, message, "look in the runner's log for the others"))
 	}
 }

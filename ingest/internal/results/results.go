@@ -26,6 +26,8 @@ const (
 	ambiguousResult project.Rule = "ambiguous-result"
 	// incompleteReport is a report that lacks some of what it should hold.
 	incompleteReport project.Rule = "incomplete-report"
+	// miscountedReport is a suite that counts more cases than it lists.
+	miscountedReport project.Rule = "miscounted-report"
 	// unmappedCoverage is coverage of files that are not the project's.
 	unmappedCoverage project.Rule = "unmapped-coverage"
 )

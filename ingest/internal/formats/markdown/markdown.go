@@ -28,6 +28,9 @@ type reader struct {
 	// sign of being one.
 	doubtful []heading
 	reqtraq  *reqtraqItem
+	// open is the depth of the last requirement's heading, while only deeper
+	// headings have followed it, and else 0.
+	open int
 }
 
 // Read reads a Markdown file.
@@ -97,6 +100,7 @@ func (r *reader) block(h heading, body []line) {
 		return
 	}
 	r.outline.Leave(h.depth)
+	r.open = h.depth
 	item := document.Item{ID: id, Title: title, Position: r.at(h), Section: r.outline.Path()}
 	item.Attributes, body = r.attributes(trim(body), false)
 	r.wording(&item, body)
@@ -171,6 +175,13 @@ func (r *reader) section(h heading, narrowed string, body []line) {
 	}
 	body = r.reqtraqTables(body)
 	demands := document.IndexShall(h.text) >= 0
+	if h.depth <= r.open {
+		r.open = 0
+	} else if r.open > 0 && len(body) > 0 && nearID(h.text) == "" {
+		id := r.set.Items[len(r.set.Items)-1].ID
+		r.set.Warn(document.UnreadContent, id, r.at(h), "the heading "+document.Excerpt(h.text)+" ends "+id+", so the text under it is no part of that requirement",
+			"make it bold text instead of a heading, or give it an ID")
+	}
 	if len(body) > 0 {
 		key, _, _ := attributeItem(body[0])
 		if document.KnownKey(key) != "" {
