@@ -70,6 +70,17 @@ var wordBodies = []example{
 	{name: "table without a header", content: wordTable("R1|It shall.", "R2 It shall too.¶Rationale: a¶b|x"), want: "R1 It shall.\nR2{Rationale=a¶b} It shall too.", skipped: "its column has no name"},
 	{name: "table in a requirement", content: para("R1 It shall use:") + wordTable("a|1"), want: "R1 It shall use:¶| a | 1 |"},
 	{name: "trace matrix", content: para("R1 It shall.") + wordTable("R1|Test 4"), want: "R1 It shall.", skipped: "mention of R1"},
+	{name: "trace matrix with parents", content: para("R1 It shall.") + wordTable("Requirement|Parent", "R1|S1"), want: "R1{Parents=S1} It shall."},
+	{name: "attributes after more text", content: para("R1: It shall stop.", "Note: Gently.") + wordTable("a|1") + para("Parent: S1", "Prose.", "R2: It shall go.", "Prose."),
+		want: "R1{Parents=S1} It shall stop.¶Note: Gently.¶| a | 1 |\nR2 It shall go."},
+	{name: "attribute of nothing", content: para("R1: It shall stop.", "Another shall go.", "Parent: S1"), want: "R1 It shall stop.\nstray-shall@2\nmisplaced-attribute@3"},
+	{name: "cited table", content: para("R1: It shall keep to Table 2.", "Table 2: Limits") + wordTable("a|1") + para("R2: It shall go.") + wordTable("b|2"),
+		want: "R1 It shall keep to Table 2.¶Table 2: Limits¶| a | 1 |\nR2 It shall go."},
+	{name: "line break before an ID", content: "<p><r><t>R1: It shall stop.</t><br/><t>R2: It shall go.</t><br/><t>Parent: S1</t></r></p>", want: "R1 It shall stop.\nR2{Parents=S1} It shall go."},
+	{name: "a list that looks like attributes", content: para("R1: It shall show:", "- Name: the sender", "- Unit: metres", "- Links: up or down", "- Parent: S1", "Unit: HMI"),
+		want: "R1{Parents=S1}{Unit=HMI} It shall show:¶- Name: the sender¶- Unit: metres¶- Links: up or down"},
+	{name: "a family without shall", content: para("R1: It shall.", "SAF-1: It will be safe.", "RS232 Will do."), want: "R1 It shall.\nmalformed-id@2"},
+	{name: "power raised by hand", content: "<p>" + run("R1 It shall be 10") + `<r><rPr><position val="8"/></rPr><t>3</t></r></p>`, want: "R1 It shall be 10^3"},
 	{name: "deep", content: strings.Repeat("<tbl>", 300), fails: "nest deeper"},
 }
 

@@ -165,7 +165,7 @@ type runs struct {
 	paragraph                    *xmlscan.Node
 	block                        *block
 	kept, whole, hidden, deleted strings.Builder
-	raised                       bool
+	raised, lifted               bool
 }
 
 func (r *runs) walk(n, run *xmlscan.Node) {
@@ -213,6 +213,12 @@ func (r *runs) write(run *xmlscan.Node, text string) {
 		text = mapped.String()
 	}
 	raised := run.Find("rPr", "vertAlign").Attr("val") == "superscript"
+	// Some programs raise a power by hand. Whole words are raised for looks.
+	if before := r.whole.String(); integer(run.Find("rPr", "position")) > 0 && before != "" && !strings.HasSuffix(before, " ") {
+		_, err := strconv.Atoi(strings.TrimSpace(text))
+		raised = raised || err == nil && !r.lifted
+	}
+	r.lifted = integer(run.Find("rPr", "position")) > 0
 	if raised && !r.raised {
 		text = "^" + text
 	}

@@ -90,17 +90,28 @@ func paragraphs(blocks, list []block) []block {
 }
 
 // dropMentions passes over an ID that is only listed, as in a trace matrix,
-// where the document states the requirement elsewhere.
+// where the document states the requirement elsewhere. The parents that such a
+// matrix gives go to the requirement.
 func (r *reader) dropMentions() {
 	stated := map[string]bool{}
 	for _, item := range r.set.Items {
 		stated[item.ID] = stated[item.ID] || document.IndexShall(item.Text) >= 0
 	}
+	parents := map[string][]document.Attribute{}
 	r.set.Items = slices.DeleteFunc(r.set.Items, func(item document.Item) bool {
 		mention := stated[item.ID] && document.IndexShall(item.Text) < 0
 		if mention {
 			r.set.Pass(item.Position, "mention of "+item.ID, item.Text, `it has no "shall", and the document states this requirement elsewhere`)
+			for _, a := range item.Attributes {
+				if a.Key == document.ParentsKey {
+					parents[item.ID] = append(parents[item.ID], a)
+				}
+			}
 		}
 		return mention
 	})
+	for i := range r.set.Items {
+		item := &r.set.Items[i]
+		item.Attributes = append(item.Attributes, parents[item.ID]...)
+	}
 }

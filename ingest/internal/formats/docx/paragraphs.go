@@ -17,9 +17,13 @@ type draft struct {
 	// bounded is set where a heading or the end of a cell closes the requirement,
 	// so that everything before that belongs to it.
 	bounded bool
+	// held is set while the same is true because of what follows: see enclosed.
+	held    bool
 	demands bool
 	// rationale is set while paragraphs continue the last attribute.
-	rationale        bool
+	rationale bool
+	// listing is set from a line of wording that ends in a colon to the end of its list.
+	listing          bool
 	struck, pictured bool
 	// void marks a requirement that is struck out, whose paragraphs go with it.
 	void bool
@@ -124,9 +128,17 @@ func (r *reader) opening(b block) (id, rest string) {
 
 // flow reads the blocks of the body, or of a cell.
 func (r *reader) flow(blocks []block, inCell bool) {
-	for _, b := range blocks {
+	blocks = r.splitAtIDs(blocks)
+	// The blocks before reach belong to the open requirement.
+	reach := 0
+	for i, b := range blocks {
 		text := strings.TrimSpace(b.text)
 		id, rest := r.opening(b)
+		if id != "" {
+			reach = i + 1 + r.enclosed(rest, blocks[i+1:])
+		} else if r.open != nil {
+			r.open.held = i < reach
+		}
 		switch {
 		case b.rows != nil:
 			r.table(b)
@@ -134,7 +146,7 @@ func (r *reader) flow(blocks []block, inCell bool) {
 			r.begin(b, id, rest, inCell)
 		case text == "" && strings.TrimSpace(b.whole) == "":
 			if r.open != nil && b.pictured {
-				r.open.pictured = r.open.pictured || r.open.bounded || !r.open.complete()
+				r.open.pictured = r.open.pictured || r.open.unfinished()
 			}
 		case r.struckOpening(b):
 		case b.heading > 0 && !inCell:
@@ -169,6 +181,11 @@ func (r *reader) pass(b block) {
 		r.set.Pass(b.at, "paragraph", b.text, "it starts with no ID, and continues no requirement")
 		if r.styled(b) {
 			r.set.Warn(document.MalformedID, "", b.at, "the paragraph "+document.Excerpt(b.text)+" has the style "+b.style+" and no ID, and is not read", "start it with an ID")
+		} else if r.traces(b) {
+			r.set.Warn(document.MisplacedAttribute, "", b.at, document.Excerpt(b.text)+" belongs to no requirement, and is not read", "move it directly under its requirement")
+		} else if id, rest, loose := r.leading(b.label, b.text); id != "" && !loose && labelled.MatchString(b.text) && weakDemand.MatchString(rest) && document.IndexShall(rest) < 0 {
+			r.set.Warn(document.MalformedID, id, b.at, document.Excerpt(b.text)+` is not read, since few IDs like `+id+` come with "shall"`,
+				"if it is a requirement, name such IDs in ids under [[documents]]")
 		}
 	}
 }
@@ -200,6 +217,9 @@ func (d *draft) complete() bool {
 	return !strings.HasSuffix(last, ":") && !strings.HasSuffix(last, ",") && (d.demands || strings.HasSuffix(last, ".") && !opener.MatchString(d.lines[0]))
 }
 
+// unfinished reports whether whatever comes next belongs to the requirement.
+func (d *draft) unfinished() bool { return d.bounded || d.held || !d.complete() }
+
 // sequel matches a paragraph that carries on a sentence or a template.
 var sequel = regexp.MustCompile(`^(\p{Ll}|Its? |Then |[-•*] |\(?\w[.)]\s)`)
 
@@ -207,8 +227,9 @@ var sequel = regexp.MustCompile(`^(\p{Ll}|Its? |Then |[-•*] |\(?\w[.)]\s)`)
 func (r *reader) extend(b block) bool {
 	d, text := r.open, strings.TrimSpace(b.text)
 	_, _, isField := r.field(text)
+	isField = isField && !r.isWording(b.line())
 	if r.styled(b) && d.complete() && !isField && b.label == "" ||
-		!d.bounded && d.complete() && !isField && b.label == "" && text != "" && !sequel.MatchString(text) {
+		!d.unfinished() && !isField && b.label == "" && text != "" && !sequel.MatchString(text) {
 		return false
 	}
 	if id, _, _ := r.leading(b.label, text); id != "" && document.Stem(id) == document.Stem(d.ID) && document.IndexShall(text) >= 0 && !isField {
@@ -241,7 +262,8 @@ func (r *reader) take(text string, b block) {
 		role, value, isField := r.field(line)
 		switch {
 		case strings.TrimSpace(line) == "":
-		case isField:
+		case isField && !r.isWording(line):
+			d.listing = false
 			before := len(d.Attributes)
 			d.SetField(role, "", value, b.at)
 			d.rationale = role == "rationale" && len(d.Attributes) > before && d.demands
@@ -253,6 +275,7 @@ func (r *reader) take(text string, b block) {
 				d.TextAt = b.at
 			}
 			d.lines, d.demands = append(d.lines, line), d.demands || document.IndexShall(line) >= 0
+			d.listing = strings.HasSuffix(line, ":") || d.listing && listItem.MatchString(line)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (r *reader) table(t block) {
 		}
 	}
 	if !r.hasKnownID(t) {
-		if d := r.open; d != nil && (d.bounded || !d.complete()) {
+		if d := r.open; d != nil && d.unfinished() {
 			for _, row := range rows {
 				r.take("| "+strings.Join(strings.Fields(row.Text()), " ")+" |", block{at: row.At})
 			}
