@@ -110,7 +110,10 @@ func read(tree source.Tree, list []*candidate) (again bool) {
 		switch {
 		case c.problem != nil && c.settings.Encoding == "" && strings.Contains(c.problem.Remedy, "windows-1252"):
 			c.settings.Encoding, again = "windows-1252", true
-		case c.settings.Columns == nil && (c.Proposed["id"] != "" || c.namesRequirements(c.Proposed["parents"], ids)):
+		case c.settings.Columns == nil && (c.Proposed["text"] != "" || c.namesRequirements(c.Proposed["parents"], ids)):
+			if c.Proposed["id"] == "" && !c.namesRequirements(c.Proposed["parents"], ids) {
+				delete(c.Proposed, "parents")
+			}
 			c.settings.Columns, again = c.Proposed, true
 		}
 	}
@@ -216,11 +219,7 @@ func group(tree source.Tree, list []*family, harmless map[string]bool) []Entry {
 	for _, f := range list {
 		settings := f.file.settings
 		if settings.Level = f.level; len(levels[f.file]) > 1 {
-			var patterns []string
-			for _, member := range levels[f.file][f.level] {
-				patterns = append(patterns, member.pattern)
-			}
-			settings.IDs = strings.Join(patterns, "|")
+			settings.IDs, settings.Sections = selection(levels[f.file][f.level])
 		}
 		key := fmt.Sprint(settings, f.file.Columns)
 		if byKey[key] == nil {
@@ -267,6 +266,19 @@ func group(tree source.Tree, list []*family, harmless map[string]bool) []Entry {
 		return cmp.Compare(slices.Index(project.Levels, a.Level), slices.Index(project.Levels, b.Level))
 	})
 	return entries
+}
+
+// selection gives the settings that pick some families out of their file.
+func selection(list []*family) (ids string, sections []string) {
+	var patterns []string
+	for _, f := range list {
+		if f.part != "" {
+			sections = append(sections, f.part)
+		} else {
+			patterns = append(patterns, f.pattern)
+		}
+	}
+	return strings.Join(patterns, "|"), sections
 }
 
 func globOf(name string) string { return path.Join(path.Dir(name), "*"+path.Ext(name)) }

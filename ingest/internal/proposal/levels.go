@@ -12,11 +12,13 @@ import (
 	"github.com/dossier/dossier/internal/project"
 )
 
-// A family is the requirements of one file whose IDs differ only in their numbers.
+// A family is the requirements of one file whose IDs differ only in their numbers,
+// or those of one specification where the IDs do not tell specifications apart.
 type family struct {
-	file    *candidate
-	pattern string
-	items   []*document.Item
+	file *candidate
+	// pattern matches the IDs, and part names the specification. One is set.
+	pattern, part string
+	items         []*document.Item
 	// above holds the families of the items' parents, and below the reverse.
 	above, below []*family
 	level        project.Level
@@ -57,18 +59,38 @@ func patternOf(id string) string {
 	return strings.Join(parts, `\d[\d.]*`)
 }
 
+// kin is the same for the families that are taken to be on one level.
+func (f *family) kin() string { return f.pattern + "\n" + f.part }
+
+// sharesPatterns reports whether all items lie in specifications, and several of
+// those draw on one series of IDs, as the documents of a Polarion project do.
+func sharesPatterns(items []document.Item) (shares bool) {
+	parts := map[string]string{}
+	for _, item := range items {
+		if item.Origin == nil || item.Origin.Part == "" {
+			return false
+		}
+		pattern := patternOf(item.ID)
+		shares = shares || parts[pattern] != "" && parts[pattern] != item.Origin.Part
+		parts[pattern] = item.Origin.Part
+	}
+	return shares
+}
+
 // families sorts the items of files into families, and gives each a level.
 func families(files []*candidate, parents func(*document.Item) []string) (list []*family) {
 	byID := map[string]*family{}
 	for _, c := range files {
-		byPattern := map[string]*family{}
+		byKin, parted := map[string]*family{}, sharesPatterns(c.Items)
 		for i, item := range c.Items {
-			pattern := patternOf(item.ID)
-			if byPattern[pattern] == nil {
-				byPattern[pattern] = &family{file: c, pattern: pattern}
-				list = append(list, byPattern[pattern])
+			f := &family{file: c, pattern: patternOf(item.ID)}
+			if parted {
+				f.pattern, f.part = "", item.Origin.Part
 			}
-			f := byPattern[pattern]
+			if byKin[f.kin()] == nil {
+				byKin[f.kin()], list = f, append(list, f)
+			}
+			f = byKin[f.kin()]
 			f.items, byID[item.ID] = append(f.items, &c.Items[i]), f
 		}
 	}
@@ -91,18 +113,18 @@ func families(files []*candidate, parents func(*document.Item) []string) (list [
 func assignLevels(list []*family) {
 	// settle gives the families that have no level the one that guess finds. IDs of
 	// one pattern share what is found first.
-	byPattern := map[string]*family{}
+	byKin := map[string]*family{}
 	settle := func(guess func(*family) (project.Level, string)) {
 		for _, f := range list {
 			if f.level == "" {
-				if f.level, f.why = guess(f); f.level != "" && byPattern[f.pattern] == nil {
-					byPattern[f.pattern] = f
+				if f.level, f.why = guess(f); f.level != "" && byKin[f.kin()] == nil {
+					byKin[f.kin()] = f
 				}
 			}
 		}
 	}
 	alike := func(f *family) (project.Level, string) {
-		if other := byPattern[f.pattern]; other != nil {
+		if other := byKin[f.kin()]; other != nil {
 			return other.level, other.why
 		}
 		return "", ""
@@ -115,12 +137,12 @@ func assignLevels(list []*family) {
 	}
 	byLinks := func(f *family) (project.Level, string) {
 		for _, p := range f.above {
-			if p.level != "" && p.pattern != f.pattern {
+			if p.level != "" && p.kin() != f.kin() {
 				return project.Levels[min(slices.Index(project.Levels, p.level)+1, len(project.Levels)-1)], "their parents are at level " + string(p.level)
 			}
 		}
 		for _, c := range f.below {
-			if c.level != "" && c.pattern != f.pattern {
+			if c.level != "" && c.kin() != f.kin() {
 				return project.Levels[max(slices.Index(project.Levels, c.level)-1, 0)], "their children are at level " + string(c.level)
 			}
 		}
@@ -132,13 +154,14 @@ func assignLevels(list []*family) {
 			settle(alike)
 		}
 	}
+	byWords("their specification's name says", func(f *family) string { return f.part })
 	byWords("their IDs say", func(f *family) string { return f.items[0].ID })
 	byWords("their folder's name says", func(f *family) string { return path.Base(path.Dir(f.file.path)) })
 	byWords("their file's name says", func(f *family) string { return path.Base(f.file.path) })
 	byWords("their path says", func(f *family) string { return path.Dir(f.file.path) })
 	spread()
 	settle(func(f *family) (project.Level, string) {
-		if len(f.above) == 0 && slices.ContainsFunc(f.below, func(c *family) bool { return c.pattern != f.pattern }) {
+		if len(f.above) == 0 && slices.ContainsFunc(f.below, func(c *family) bool { return c.kin() != f.kin() }) {
 			return project.System, "others trace to them, and they to none"
 		}
 		return "", ""

@@ -45,7 +45,7 @@ func NoHeader(in document.Input, rows []Row, set *document.Set) error {
 }
 
 // describe records which columns have a role, and proposes one for the parents
-// if none has that role.
+// if none has that role, and one for the text if the demands stand elsewhere.
 func (t Table) describe(set *document.Set) {
 	if set.Columns == nil {
 		set.Columns = map[string]string{}
@@ -55,10 +55,18 @@ func (t Table) describe(set *document.Set) {
 			set.Columns[string(role)] = t.Names[i]
 		}
 	}
-	if !slices.Contains(t.roles, document.Parents) {
-		if name := guessColumns(t.Names, t.rows[t.Header+1:], t.id)["parents"]; name != "" {
-			set.Proposed = map[string]string{"parents": name}
-		}
+	guess := guessColumns(t.Names, t.rows[t.Header+1:], t.id)
+	if slices.Contains(t.roles, document.Parents) {
+		delete(guess, "parents")
+	}
+	// A rationale or a comment may say "shall" more often than a terse text does.
+	if i := slices.Index(t.Names, guess["text"]); i < 0 || t.roles[i] != "" || document.Roles(t.Names[i:i+1], nil)[0] != document.Text {
+		delete(guess, "text")
+	} else if !slices.Contains(t.roles, document.Title) {
+		guess["title"] = t.Names[slices.Index(t.roles, document.Text)]
+	}
+	if len(guess) > 0 {
+		set.Proposed = guess
 	}
 }
 
