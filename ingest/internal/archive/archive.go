@@ -11,10 +11,6 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/xmlscan"
 	"github.com/dossier/dossier/internal/diag"
@@ -22,7 +18,7 @@ import (
 
 // The limits of an archive.
 const (
-	MaxUnpacked = 512 << 20
+	MaxUnpacked = 256 << 20
 	MaxMembers  = 50_000
 )
 
@@ -73,18 +69,15 @@ func (a *Archive) Has(name string) bool { return a.members[strings.ToLower(name)
 // At is the position of a member.
 func (a *Archive) At(name string) diag.Position { return diag.Position{File: a.in.Path, Place: name} }
 
-// Check unpacks an XML member to see that it is whole and does not nest too
-// deep, and keeps nothing.
-func (a *Archive) Check(name string) error {
-	return a.unpack(name, func(r io.Reader) error {
-		_, err := io.Copy(&xmlscan.Gauge{At: a.At(name)}, transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-		return err
-	})
+// Check unpacks an XML member to see that it is whole and within the limits,
+// and keeps nothing. Its bytes also go to watch, whose error ends the check.
+func (a *Archive) Check(name string, watch io.Writer) error {
+	return a.unpack(name, func(r io.Reader) error { return xmlscan.Measure(a.At(name), io.TeeReader(r, watch)) })
 }
 
 // XML returns an XML member as UTF-8.
 func (a *Archive) XML(name string) ([]byte, error) {
-	if err := a.Check(name); err != nil {
+	if err := a.Check(name, io.Discard); err != nil {
 		return nil, err
 	}
 	member := a.in

@@ -150,5 +150,9 @@ func readFile(in document.Input) (set document.Set, err error) {
 	if in.Data, err = in.Tree.Read(in.Path); err != nil {
 		return set, err
 	}
-	return format.read(in)
+	set, err = format.read(in)
+	if format.Name != "Markdown" && format.Name != "XML" {
+		settleAttributes(in, &set)
+	}
+	return set, err
 }

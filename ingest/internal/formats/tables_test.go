@@ -25,13 +25,19 @@ var csvExamples = []example{
 	{name: "DOORS", content: "Object Identifier,Object Heading,Object Text\nD1,Brakes,\nD2,,x", want: "Brakes/D2 x"},
 	{name: "values", content: "No,Req ID,Text,Parent 1,Parent 2,Derived,Verification\n1,R1,• a,S1,N/A,X,\"I, T\"",
 		want: "R1{No=1}{Parents=S1}{Derived=yes}{Verification=test} - a"},
-	{name: "a procedure is no method", content: "ID,Text,Verification\nR1,x,Review the log of TC-4", want: "R1{Verification (imported)=Review the log of TC-4} x"},
+	{name: "a procedure is no method", content: "ID,Text,Verification\nR1,x,Review the log of TC-4\nR2,y,Simulation",
+		want: "R1{Verification (imported)=Review the log of TC-4}{Verification=test} x\nR2{Verification (imported)=Simulation}{Verification=test} y\nunread-content@2"},
+	{name: "several columns of parents", content: "ID,Text,Parent,Satisfies,Traces to\nR1,x,S1,S2,L1", want: "R1{Parents=S1}{Parents=S2}{Traces to=L1} x"},
+	{name: "derived in place of a parent", content: "ID,Text,Parent\nR1,x,Derived", want: "R1{Derived=yes} x"},
+	{name: "method beside procedure", content: "ID,Text,Verification,Verification Method\nR1,x,See AN-4,Analysis", want: "R1{Verification (imported)=See AN-4}{Verification=analysis} x"},
+	{name: "a requirement with only a heading", content: "ID,Object Heading,Object Text,Object Type\nR1,Stop,,Requirement", want: "R1(Stop){Object Type=Requirement} "},
 	{name: "unusual names", content: "Nummer,Inhalt\nR1,It shall.", fails: `columns = { id = "Nummer", text = "Inhalt" }`},
 	{name: "columns", settings: project.Documents{Columns: map[string]string{"id": "nummer", "text": "Inhalt", "unit": ""}},
 		content: "Nummer,Inhalt,Unit\nR1,x,kg", want: "R1{Unit (imported)=kg} x"},
 	{name: "missing column", settings: project.Documents{Columns: map[string]string{"parents": "Upstrem"}}, content: "ID,Text,Upstream\nR1,x,S1", fails: "did you mean Upstream?"},
 	{name: "encoding", settings: project.Documents{Encoding: "windows-1252"}, content: "ID,Text\nR1,\xb0", want: "R1 °"},
 	{name: "encoding, saved again as UTF-8", settings: project.Documents{Encoding: "windows-1252"}, content: "ID,Text\nR1,°", want: "R1 °"},
+	{name: "wide", content: "ID,Text\nR1,a" + strings.Repeat(",", 100_001), fails: "a line has more separators than the limit"},
 	{name: "no encoding", content: "ID,Text\nR1,\xb0", fails: `encoding = "windows-1252"`},
 }
 
@@ -99,6 +105,10 @@ func TestWorkbook(t *testing.T) {
 		{name: "formula without a value", content: workbook(sheet("ID|Text", `<c><f>A1</f></c>|a`)), fails: "never calculated"},
 		{name: "damaged sheet", content: workbook(strings.Replace(sheet("ID|Text", "R1|a", "R2|b"), "R2", "<", 1)), fails: "not well-formed"},
 		{name: "too many cells", content: workbook("<sheetData>" + strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 1300) + "</sheetData>"), fails: "more cells than the limit"},
+		// Only a count made before parsing gets past the damage to the limit.
+		{name: "too many cells, unparsed", content: workbook("<sheetData>&" + strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 1300)), fails: "more cells than the limit"},
+		{name: "formatted to the edge", content: workbook(strings.Replace(one, "</sheetData>", strings.Repeat(`<row><c r="XFD9" s="1"/></row>`, 1300)+"</sheetData>", 1)), want: "S0/R1 It shall."},
+		{name: "power", content: workbook(sheet("ID|Text", `R1|<c t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r></is></c>`)), want: "S0/R1 10^3"},
 		{name: "deep", content: workbook(strings.Repeat("<a>", 300)), fails: "nest deeper"},
 		{name: "not a zip", content: "ID,Text", fails: "is not the zip archive"},
 		{name: "password", content: "\xd0\xcf\x11\xe0", fails: "has a password"},
@@ -117,7 +127,7 @@ func TestWorkbookComment(t *testing.T) {
 func TestArchiveLimits(t *testing.T) {
 	var big, many bytes.Buffer
 	z := zip.NewWriter(&big)
-	_, _ = z.CreateRaw(&zip.FileHeader{Name: "a.reqif", UncompressedSize64: 512<<20 + 1})
+	_, _ = z.CreateRaw(&zip.FileHeader{Name: "a.reqif", UncompressedSize64: 256<<20 + 1})
 	_ = z.Close()
 	z = zip.NewWriter(&many)
 	for i := range 50_001 {
@@ -126,7 +136,7 @@ func TestArchiveLimits(t *testing.T) {
 	_ = z.Close()
 	for _, path := range []string{"a.xlsx", "a.docx", "a.reqifz"} {
 		check(t, path, []example{
-			{name: "unpacked size", content: big.String(), fails: "unpacks to more than the limit of 512 MiB"},
+			{name: "unpacked size", content: big.String(), fails: "unpacks to more than the limit of 256 MiB"},
 			{name: "members", content: many.String(), fails: "more members than the limit"},
 		})
 	}

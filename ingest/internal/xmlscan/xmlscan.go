@@ -20,14 +20,21 @@ import (
 	"github.com/dossier/dossier/internal/diag"
 )
 
-// MaxDepth is how deep elements may nest.
-const MaxDepth = 256
+// The limits of a document. An element costs some fifty times more memory than
+// the four bytes in which it can be written, so size alone bounds too little.
+const (
+	MaxDepth    = 256
+	MaxElements = 10_000_000
+)
 
 var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 
 // Decode returns a file's XML as UTF-8, by its byte-order mark, its declaration
-// or the setting encoding, once its nesting is known to be within the limit.
+// or the setting encoding, once it is known to be within the limits.
 func Decode(in document.Input) ([]byte, error) {
+	if err := Measure(in.At(0), bytes.NewReader(in.Data)); err != nil {
+		return nil, err
+	}
 	data := bytes.TrimPrefix(in.Data, []byte("\ufeff"))
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		if m := declaration.FindSubmatch(data); m != nil && !bytes.HasPrefix(bytes.ToLower(m[1]), []byte("utf")) {
@@ -39,8 +46,7 @@ func Decode(in document.Input) ([]byte, error) {
 		}
 		data = []byte(text)
 	}
-	_, err := (&Gauge{At: in.At(0)}).Write(data)
-	return data, err
+	return data, nil
 }
 
 // PassThrough is the CharsetReader for what Decode returns.
@@ -60,20 +66,43 @@ func Root(data []byte) string {
 	}
 }
 
-// A Gauge is a writer that fails once the XML written to it nests too deep. It
-// is many times faster than a parser, so that such a file is refused at once.
-type Gauge struct {
-	At    diag.Position
-	depth int
+// Measure fails once the XML is past a limit. It keeps nothing, and is many
+// times faster than a parser, so that such a file is refused at once.
+func Measure(at diag.Position, r io.Reader) error {
+	_, err := io.Copy(&gauge{at: at}, transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
+	return err
+}
+
+// A gauge follows the tags that are written to it.
+type gauge struct {
+	at              diag.Position
+	depth, elements int
 	// recent holds the last three bytes, and closer what ends the current markup.
 	recent uint32
 	closer byte
 	quote  byte
 }
 
-func (g *Gauge) Write(p []byte) (int, error) {
+var endsRun = [256]bool{'"': true, '\'': true, '>': true}
+
+func (g *gauge) Write(p []byte) (int, error) {
 	const text, tag, other, comment, cdata = 0, '/', '>', '-', ']'
-	for _, c := range p {
+	for i := 0; i < len(p); i++ {
+		// Most bytes change nothing, and are stepped over.
+		from := i
+		if g.closer == tag {
+			for i < len(p)-1 && !endsRun[p[i]] {
+				i++
+			}
+		} else if g.closer == text && byte(g.recent) != '<' {
+			for i < len(p)-1 && p[i] != '<' {
+				i++
+			}
+		}
+		if i > from {
+			g.recent = uint32(p[i-1])
+		}
+		c := p[i]
 		last, before := byte(g.recent), byte(g.recent>>8)
 		switch {
 		case g.closer == text && last != '<':
@@ -83,7 +112,9 @@ func (g *Gauge) Write(p []byte) (int, error) {
 			g.closer, g.depth = other, max(g.depth-1, 0)
 		case g.closer == text:
 			if g.closer, g.depth = tag, g.depth+1; g.depth > MaxDepth {
-				return 0, diag.Problem{Position: g.At, Message: fmt.Sprintf("elements nest deeper than the limit of %d", MaxDepth), Remedy: "flatten the document"}
+				return 0, diag.Problem{Position: g.at, Message: fmt.Sprintf("elements nest deeper than the limit of %d", MaxDepth), Remedy: "flatten the document"}
+			} else if g.elements++; g.elements > MaxElements {
+				return 0, diag.Problem{Position: g.at, Message: fmt.Sprintf("the XML has more elements than the limit of %d", MaxElements), Remedy: "split the document"}
 			}
 		case g.closer == other && before == '<' && last == '!' && c == '-':
 			g.closer = comment

@@ -19,6 +19,9 @@ var hint = regexp.MustCompile(`^"?(?i:sep)=([^\w\n"])"?[,;\t]*\n`)
 
 // Read reads a file whose separator is the one that reveals a header.
 func Read(in document.Input) (set document.Set, err error) {
+	if err := measure(in); err != nil {
+		return set, err
+	}
 	text, err := in.Text()
 	if err != nil {
 		return set, err
@@ -43,7 +46,11 @@ func Read(in document.Input) (set document.Set, err error) {
 			best, score = p, s
 		}
 	}
-	p := parse(in, text, best.separator, len(text))
+	// A file without a header may be a long log of data, and is not read to its end.
+	p := best
+	if _, ok := grid.Find(p.rows, in.Entry.Columns); ok {
+		p = parse(in, text, best.separator, len(text))
+	}
 	table, ok := grid.Find(p.rows, in.Entry.Columns)
 	if !ok {
 		if len(p.problems) > 0 {
@@ -61,6 +68,30 @@ func Read(in document.Input) (set document.Set, err error) {
 	}
 	table.Read(in, nil, &set, &p.problems)
 	return set, p.problems.Err()
+}
+
+// maxSeparators bounds a line, whose every cell the parser holds at once.
+const maxSeparators = 100_000
+
+// measure refuses a file past the limits before anything is built from it. It
+// takes every character that may separate cells for one that does.
+func measure(in document.Input) error {
+	cells, lineStart := 0, 0
+	for _, c := range in.Data {
+		switch c {
+		case '\n', '\r':
+			lineStart = cells
+		case ',', ';', '\t', '|':
+		default:
+			continue
+		}
+		if cells++; cells > grid.MaxCells {
+			return in.Problem(fmt.Sprintf("the file has more separators and line ends than the limit of %d", grid.MaxCells), "split it")
+		} else if cells-lineStart > maxSeparators {
+			return in.Problem(fmt.Sprintf("a line has more separators than the limit of %d", maxSeparators), "remove the empty columns")
+		}
+	}
+	return nil
 }
 
 // parsed holds the rows that have content, and the number of fields in each.

@@ -15,6 +15,9 @@ import (
 // HeaderRows is the number of rows with content among which the header must be.
 const HeaderRows = 100
 
+// MaxCells bounds a sheet or a CSV file.
+const MaxCells = 20_000_000
+
 // A Cell is a cell that has content. Columns count from 0.
 type Cell struct {
 	Column int
@@ -112,8 +115,27 @@ func header(names []string, columns map[string]string, wording document.Role) (T
 			t.roles[i] = ""
 		}
 	}
+	_, parentsSet := columns[string(document.Parents)]
+	_, methodSet := columns["verification"]
+	for i, name := range names {
+		switch name = document.Fold(name); {
+		case t.roles[i] != "":
+		case !parentsSet && upward.MatchString(name):
+			t.roles[i] = document.Parents
+		case !methodSet && name == "verificationmethod":
+			// Beside this one, a column named Verification describes the procedure.
+			if other := slices.Index(t.roles, "verification"); other >= 0 {
+				t.roles[other] = ""
+			}
+			t.roles[i] = "verification"
+		}
+	}
 	return t, true
 }
+
+// upward matches the names that can only mean parents, so that each such column
+// counts. "Traces to" beside another may as well lead down.
+var upward = regexp.MustCompile(`^(parent(s|ids?|req(uirement)?(s|ids?)?)?|satisfies|refines|derivedfrom)$`)
 
 // HasIDs reports whether any row under the header has an ID in the form that
 // Markdown demands, unlike the numbers of a list of changes.
@@ -212,6 +234,7 @@ func (t Table) classify(row Row) (document.Kind, string) {
 		title, text string
 		filled      []Cell
 		headingName bool
+		typed       bool
 	)
 	for _, c := range row.Cells {
 		value := strings.TrimSpace(c.Text)
@@ -228,9 +251,10 @@ func (t Table) classify(row Row) (document.Kind, string) {
 			kind = document.Note
 		case role == "":
 			kind = max(kind, document.KindIn(name, value))
+			typed = typed || strings.HasSuffix(document.Fold(name), "type") && document.Fold(value) == "requirement"
 		}
 	}
-	if kind != document.Requirement || headingName && text == "" {
+	if kind != document.Requirement || headingName && text == "" && !typed {
 		if title == "" {
 			title = text
 		}

@@ -2,6 +2,7 @@
 package sdoc
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -50,6 +51,9 @@ type reader struct {
 // Read reads a document. It needs no grammar: a node of any tag with a UID is a
 // requirement, unless its tag says that it is a section or a note.
 func Read(in document.Input) (document.Set, error) {
+	if nestsTooDeep(in.Data) {
+		return document.Set{}, document.TooDeep(in.At(0))
+	}
 	text, err := in.Text()
 	if err != nil {
 		return document.Set{}, err
@@ -102,6 +106,22 @@ func Read(in document.Input) (document.Set, error) {
 		r.add(open)
 	}
 	return r.set, r.problems.Err()
+}
+
+// nestsTooDeep looks at the tags of sections alone, so that a long file is
+// refused at once. Read still counts, for the encodings that hide them here.
+func nestsTooDeep(data []byte) bool {
+	depth := 0
+	for before := range bytes.SplitSeq(data, []byte("SECTION]")) {
+		if bytes.HasSuffix(before, []byte("[/")) {
+			depth = max(depth-1, 0)
+		} else if bytes.HasSuffix(before, []byte("\n[")) || bytes.HasSuffix(before, []byte("\n[[")) {
+			if depth++; depth > document.MaxSections {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *reader) add(n node) {

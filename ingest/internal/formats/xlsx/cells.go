@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -16,9 +17,34 @@ import (
 	"github.com/dossier/dossier/internal/diag"
 )
 
-// MaxCells bounds a sheet: each row counts up to its last cell with content,
-// and a merged cell once for each row that it spans.
-const MaxCells = 20_000_000
+// A cellGauge refuses a sheet past grid.MaxCells before it is parsed. It never
+// counts too many, and what it misses is caught by the exact count in rows:
+// each row up to its last cell with content, a merged cell once for each row.
+type cellGauge struct {
+	at    diag.Position
+	cells int
+}
+
+func (g *cellGauge) Write(p []byte) (int, error) {
+	const opening = `<c r="`
+	for row, rest, whole := bytes.Cut(p, []byte("</row>")); whole; row, rest, whole = bytes.Cut(rest, []byte("</row>")) {
+		row = row[:max(bytes.LastIndex(row, []byte("</v>")), 0)]
+		if i := bytes.LastIndex(row, []byte(opening)); i >= 0 {
+			column := 0
+			for _, letter := range row[i+len(opening):] {
+				if letter < 'A' || letter > 'Z' || column > excelize.MaxColumns {
+					break
+				}
+				column = column*26 + int(letter-'A') + 1
+			}
+			g.cells += column
+		}
+	}
+	if g.cells > grid.MaxCells {
+		return 0, diag.Problem{Position: g.at, Message: fmt.Sprintf("the sheet has more cells than the limit of %d", grid.MaxCells), Remedy: "split it, or clear its stray cells"}
+	}
+	return len(p), nil
+}
 
 // A workbook takes values as displayed from excelize, and the rest from the
 // XML: excelize's stream hides damage, fonts and merged cells, and its other
@@ -34,8 +60,8 @@ type workbook struct {
 
 // runs is text in several fonts. A run without a font has that of its cell.
 type runs []struct {
-	text            string
-	ownFont, struck bool
+	text                    string
+	ownFont, struck, raised bool
 }
 
 func readRuns(n *xmlscan.Node) (list runs) {
@@ -43,7 +69,7 @@ func readRuns(n *xmlscan.Node) (list runs) {
 		if r.Name == "r" {
 			strike := r.Find("rPr", "strike")
 			list = append(list, runs{{strings.ReplaceAll(r.Find("t").Text(), "_x000D_", ""), r.Find("rPr") != nil,
-				strike != nil && strike.Attr("val") != "0" && strike.Attr("val") != "false"}}...)
+				strike != nil && strike.Attr("val") != "0" && strike.Attr("val") != "false", r.Find("rPr", "vertAlign").Attr("val") == "superscript"}}...)
 		}
 	}
 	return list
@@ -128,14 +154,20 @@ func (b *workbook) layout(s sheet) (layout, error) {
 
 func (m mark) apply(c *grid.Cell) {
 	var kept, struck strings.Builder
-	for _, r := range m.runs {
+	raised := false
+	for i, r := range m.runs {
 		if r.struck || m.struck && !r.ownFont {
 			struck.WriteString(r.text)
-		} else {
-			kept.WriteString(r.text)
+			continue
 		}
+		// Without its mark, a power of 10 would be read as 103.
+		if r.raised && i > 0 && !m.runs[i-1].raised && strings.TrimSpace(r.text) != "" {
+			kept.WriteByte('^')
+			raised = true
+		}
+		kept.WriteString(r.text)
 	}
-	if c.Broken = m.broken; struck.Len() > 0 {
+	if c.Broken = m.broken; struck.Len() > 0 || raised {
 		c.Text, c.Struck = kept.String(), struck.String()
 	} else if m.struck && m.runs == nil {
 		c.Text, c.Struck = "", c.Text
@@ -149,8 +181,8 @@ func (b *workbook) rows(s sheet) (rows []grid.Row, err error) {
 	if err != nil || l.cells == 0 {
 		return nil, err
 	}
-	tooLarge := b.in.Problem(fmt.Sprintf("the sheet %q has more cells than the limit of %d", s.name, MaxCells), "split it, or clear its stray cells")
-	if l.cells > MaxCells {
+	tooLarge := b.in.Problem(fmt.Sprintf("the sheet %q has more cells than the limit of %d", s.name, grid.MaxCells), "split it, or clear its stray cells")
+	if l.cells > grid.MaxCells {
 		return nil, tooLarge
 	}
 	stream, err := b.file.Rows(s.name)
@@ -178,7 +210,7 @@ func (b *workbook) rows(s sheet) (rows []grid.Row, err error) {
 	if err := stream.Close(); err != nil {
 		return nil, unreadable(b.in, err)
 	}
-	if !merge(rows, l.merged, MaxCells-l.cells) {
+	if !merge(rows, l.merged, grid.MaxCells-l.cells) {
 		return nil, tooLarge
 	}
 	return rows, nil

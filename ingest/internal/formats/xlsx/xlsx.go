@@ -153,7 +153,7 @@ func open(in document.Input) (book *workbook, sheets []sheet, err error) {
 	}
 	for _, name := range book.archive.Names {
 		if extension := strings.ToLower(path.Ext(name)); extension == ".xml" || extension == ".rels" {
-			if err := book.archive.Check(name); err != nil {
+			if err := book.archive.Check(name, &cellGauge{at: book.archive.At(name)}); err != nil {
 				return nil, nil, err
 			}
 		}
