@@ -48,7 +48,7 @@ no settings. It runs nothing, and never overwrites a file.`,
 		if *built != "" {
 			a, err = t.restorePackage(cmd, from, *built)
 		} else if withStatus {
-			a, err = from.analyse(cmd.Context(), t)
+			a, err = from.recall(cmd.Context(), t)
 		}
 		if err != nil {
 			return err

@@ -20,6 +20,21 @@ func init() {
 	scriptCommands["mkxlsx"] = makeWorkbook
 	scriptCommands["mkdocx"] = makeWordFile
 	scriptCommands["requirements"] = listRequirements
+	scriptCommands["saveas"] = saveAs
+}
+
+// saveAs is "saveas OUT IN [FLAG...]": LibreOffice converts a file. Calc and
+// Writer are installed separately, so $SOFFICE names the program only if it wrote
+// the file, and "[!exec:$SOFFICE] skip" covers every way in which it can be absent.
+func saveAs(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("soffice", slices.Concat(args[2:], []string{"--headless", "--convert-to", filepath.Ext(args[0])[1:], args[1]})...)
+	if err == nil {
+		_, err = os.Stat(ts.MkAbs(args[0]))
+	}
+	if ts.Setenv("SOFFICE", "soffice"); err != nil {
+		ts.Logf("%v", err)
+		ts.Setenv("SOFFICE", "")
+	}
 }
 
 // makeWorkbook is "mkxlsx OUT CSV...": a sheet for each file, by its name.
