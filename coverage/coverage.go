@@ -8,6 +8,7 @@ package coverage
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
@@ -25,7 +26,10 @@ type Report struct {
 	// Code has an entry for each tool that measured structural coverage.
 	Code []*Code `json:"code"`
 
-	byID map[string]*Requirement
+	// A report that was measured finds requirements through its graph, and one that
+	// was read from a package through byID.
+	graph *trace.Graph
+	byID  map[string]*Requirement
 }
 
 // A Summary holds the figures for the whole project.
@@ -80,9 +84,13 @@ func newSteps() Steps   { return Steps{newFigure(), newFigure(), newFigure()} }
 func (f *Figure) count(id string, covered bool) {
 	if f.Total++; covered {
 		f.Covered++
-	} else {
-		f.Missing = append(f.Missing, id)
+		return
 	}
+	if n := len(f.Missing); n == cap(f.Missing) {
+		// Left to append, a long list would be copied some thirty times.
+		f.Missing = slices.Grow(f.Missing, 3*n)
+	}
+	f.Missing = append(f.Missing, id)
 }
 
 // Percent rounds down, so that only a complete figure reads 100%. With nothing
@@ -102,6 +110,12 @@ func (f Figure) String() string { return fmt.Sprintf("%d of %d (%s)", f.Covered,
 
 // Requirement returns the coverage of the first requirement with an ID, or nil.
 func (r *Report) Requirement(id string) *Requirement {
+	if r.graph != nil {
+		if n := r.graph.Requirement(id); n != nil {
+			return r.Requirements[n.Index]
+		}
+		return nil
+	}
 	if r.byID == nil {
 		r.index()
 	}
@@ -120,9 +134,8 @@ func (r *Report) index() {
 // Measure computes the coverage of a graph. The units carry their verdicts if
 // the cases have run.
 func Measure(g *trace.Graph, design *ism.Design, units []record.Unit) *Report {
-	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}, Code: []*Code{}}
+	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}, Code: []*Code{}, graph: g}
 	r.measureRequirements(g, units)
-	r.index()
 	records := map[string]*record.Record{}
 	for _, t := range g.Tests {
 		if t.Record != nil {

@@ -1,8 +1,8 @@
 package coverage
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
@@ -103,27 +103,23 @@ func (r *Report) measureRequirements(g *trace.Graph, units []record.Unit) {
 			s.Levels = append(s.Levels, Part{string(level), newFigure(), newSteps()})
 		}
 	}
-	unitOf := map[string]int{}
-	for i, u := range units {
+	for _, u := range units {
 		s.Units = append(s.Units, Part{u.Name, newFigure(), newSteps()})
-		for _, id := range u.Requirements {
-			unitOf[id] = i
-		}
 	}
-	items := make(map[*trace.Node]*Requirement, len(g.Requirements))
+	unitOf, none := unitsOf(g, units), &record.Unit{}
+	r.Requirements = slices.Grow(r.Requirements, len(g.Requirements))
 	for _, n := range g.Requirements {
-		var unit record.Unit
-		i, inUnit := unitOf[n.ID]
-		if inUnit {
-			unit = units[i]
+		unit, i := none, unitOf[n.Index]
+		if i >= 0 {
+			unit = &units[i]
 		}
 		item := judge(n, unit)
-		items[n], r.Requirements = item, append(r.Requirements, item)
+		r.Requirements = append(r.Requirements, item)
 		if !isSoftware(g, n.Level) {
 			continue
 		}
 		parts := []*Part{&s.Levels[slices.IndexFunc(s.Levels, func(p Part) bool { return p.Name == string(n.Level) })]}
-		if inUnit {
+		if i >= 0 {
 			parts = append(parts, &s.Units[i])
 		}
 		if !n.Template.IsData() {
@@ -143,14 +139,36 @@ func (r *Report) measureRequirements(g *trace.Graph, units []record.Unit) {
 			part.count(item)
 		}
 	}
-	rollUp(g, items)
+	rollUp(g, r.Requirements)
 	for _, item := range r.Requirements {
 		s.Statuses[item.Status]++
 	}
 }
 
+// unitsOf gives for each requirement the index of its unit, or -1.
+func unitsOf(g *trace.Graph, units []record.Unit) []int {
+	unitOf := slices.Repeat([]int{-1}, len(g.Requirements))
+	for i, u := range units {
+		next := 0
+		for _, id := range u.Requirements {
+			// A unit lists them in order of writing, which spares most look-ups.
+			if next < len(unitOf) && g.Requirements[next].ID == id && g.Requirements[next].Twin == nil {
+				unitOf[next], next = i, next+1
+			} else if n := g.Requirement(id); n != nil {
+				unitOf[n.Index], next = i, n.Index+1
+			}
+		}
+	}
+	for _, n := range g.Requirements {
+		if n.Twin != nil {
+			unitOf[n.Index] = unitOf[g.Requirement(n.ID).Index]
+		}
+	}
+	return unitOf
+}
+
 // judge gives a requirement the worst verdict among its cases.
-func judge(n *trace.Node, unit record.Unit) *Requirement {
+func judge(n *trace.Node, unit *record.Unit) *Requirement {
 	r := &Requirement{ID: n.ID, Level: n.Level, Unit: unit.Name, Status: Verified, Step: Written}
 	if n.Behaviour != nil {
 		r.Step = Modelled
@@ -170,7 +188,7 @@ func judge(n *trace.Node, unit record.Unit) *Requirement {
 	}
 	switch total := r.Normal.Total + r.Robustness.Total; {
 	case worst != nil:
-		r.Reason = fmt.Sprintf("%s in %d of %d cases, first %s: %s", r.Status, alike, total, worst.ID, worst.Reason)
+		r.Reason = string(r.Status) + " in " + strconv.Itoa(alike) + " of " + strconv.Itoa(total) + " cases, first " + worst.ID + ": " + worst.Reason
 	case n.Twin != nil:
 		r.Status, r.Reason = Unknown, "the requirement at "+n.Twin.Position.String()+" has the same ID"
 	case n.Verification == project.ByReview:
@@ -208,22 +226,22 @@ func (r *Requirement) tally(t *trace.Test) {
 
 // rollUp gives the system requirements that have no cases a status from those
 // below them.
-func rollUp(g *trace.Graph, items map[*trace.Node]*Requirement) {
-	derives := func(n *trace.Node) bool { return !isSoftware(g, n.Level) && items[n].Status == Untested }
-	cause := map[*trace.Node]*trace.Node{}
-	var queue []*trace.Node
+func rollUp(g *trace.Graph, items []*Requirement) {
+	derives := func(n *trace.Node) bool { return !isSoftware(g, n.Level) && items[n.Index].Status == Untested }
+	cause := make([]*trace.Node, len(items))
+	queue := make([]*trace.Node, 0, len(items))
 	for _, n := range g.Requirements {
-		if items[n].Status.FallsShort() && (!derives(n) || len(n.Down) == 0) {
-			cause[n], queue = n, append(queue, n)
+		if items[n.Index].Status.FallsShort() && (!derives(n) || len(n.Down) == 0) {
+			cause[n.Index], queue = n, append(queue, n)
 		}
 	}
 	// A system requirement is refined only by way of one that has a status of its own.
-	grounded := map[*trace.Node]bool{}
+	grounded := make([]bool, len(items))
 	var ground func(n *trace.Node)
 	ground = func(n *trace.Node) {
 		for _, parent := range n.Up {
-			if derives(parent) && !grounded[parent] {
-				grounded[parent] = true
+			if derives(parent) && !grounded[parent.Index] {
+				grounded[parent.Index] = true
 				ground(parent)
 			}
 		}
@@ -235,14 +253,15 @@ func rollUp(g *trace.Graph, items map[*trace.Node]*Requirement) {
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, parent := range queue[i].Up {
-			if cause[parent] == nil {
-				cause[parent], queue = cause[queue[i]], append(queue, parent)
+			if cause[parent.Index] == nil {
+				cause[parent.Index], queue = cause[queue[i].Index], append(queue, parent)
 			}
 		}
 	}
-	for _, n := range slices.DeleteFunc(slices.Clone(g.Requirements), func(n *trace.Node) bool { return !derives(n) }) {
-		switch item, c := items[n], cause[n]; {
-		case !grounded[n]:
+	for _, n := range g.Requirements {
+		switch item, c := items[n.Index], cause[n.Index]; {
+		case !derives(n):
+		case !grounded[n.Index]:
 			item.Status, item.Reason = Open, "no software requirement refines it"
 		case c != nil:
 			item.Status, item.Reason = Open, c.ID+" below it is not verified"

@@ -28,6 +28,9 @@ func (a *auditor) isLowest(level project.Level) bool { return a.depth(level) == 
 
 func (a *auditor) duplicateIDs() {
 	for _, n := range a.Graph.Requirements {
+		if n.Twin == nil {
+			continue
+		}
 		if first := a.Graph.Requirement(n.ID); first != n {
 			a.raiseOn(n, upwards(n.Level), "is also the ID of the requirement at %s", first.Position)
 		}
@@ -40,9 +43,16 @@ func (a *auditor) danglingLinks() {
 			yield(n.ID)
 		}
 	}
-	functions := map[string]bool{}
+	files, functions := map[string]bool{}, map[string]bool{}
+	for _, link := range a.Graph.Dangling {
+		for i, c := range link.From {
+			if c == ':' {
+				files[link.From[:i]] = true
+			}
+		}
+	}
 	for _, f := range a.Graph.Functions {
-		if len(a.Graph.Dangling) > 0 {
+		if files[f.File] {
 			functions[f.Subject()] = true
 		}
 	}
@@ -66,36 +76,36 @@ func (a *auditor) danglingLinks() {
 // cycles finds each group of requirements that are each other's ancestors, by
 // two passes that use no recursion, since a chain may be very long.
 func (a *auditor) cycles() {
-	seen := make(map[*trace.Node]bool, len(a.Graph.Requirements))
+	seen := make([]bool, len(a.Graph.Requirements))
 	type frame struct {
 		node *trace.Node
 		next int
 	}
-	var finished []*trace.Node
+	finished := make([]*trace.Node, 0, len(seen))
 	var stack []frame
 	for _, root := range a.Graph.Requirements {
-		if !seen[root] {
-			seen[root], stack = true, append(stack, frame{node: root})
+		if !seen[root.Index] {
+			seen[root.Index], stack = true, append(stack, frame{node: root})
 		}
 		for len(stack) > 0 {
 			top := &stack[len(stack)-1]
 			if top.next++; top.next > len(top.node.Up) {
 				finished, stack = append(finished, top.node), stack[:len(stack)-1]
-			} else if parent := top.node.Up[top.next-1]; !seen[parent] {
-				seen[parent], stack = true, append(stack, frame{node: parent})
+			} else if parent := top.node.Up[top.next-1]; !seen[parent.Index] {
+				seen[parent.Index], stack = true, append(stack, frame{node: parent})
 			}
 		}
 	}
 	var group []*trace.Node
 	for _, root := range slices.Backward(finished) {
-		if !seen[root] {
+		if !seen[root.Index] {
 			continue
 		}
-		seen[root], group = false, append(group[:0], root)
+		seen[root.Index], group = false, append(group[:0], root)
 		for i := 0; i < len(group); i++ {
 			for _, child := range group[i].Down {
-				if seen[child] {
-					seen[child], group = false, append(group, child)
+				if seen[child.Index] {
+					seen[child.Index], group = false, append(group, child)
 				}
 			}
 		}

@@ -85,11 +85,17 @@ func (a *auditor) atLevel(levels string) bool {
 	return strings.Contains(levels, string(a.Project.Settings.Project.SoftwareLevel))
 }
 
-func (a *auditor) demands(id string) bool {
-	return slices.ContainsFunc(a.objectives, func(o objective) bool { return o.id == id && a.atLevel(o.levels) })
-}
+func (a *auditor) demands(id string) bool { return a.demanded[id] }
 
 func (a *auditor) judgeObjectives() []Objective {
+	type kind struct {
+		objective string
+		rule      project.Rule
+	}
+	open := map[kind]int{}
+	for i := range a.report.Findings {
+		open[kind{a.report.Findings[i].Objective, a.report.Findings[i].Rule}]++
+	}
 	all := []Objective{}
 	for _, o := range a.objectives {
 		if !a.atLevel(o.levels) {
@@ -103,10 +109,10 @@ func (a *auditor) judgeObjectives() []Objective {
 		}
 		// A failure is also a discrepancy to explain.
 		bears := func(f Finding) bool { return f.Objective == o.id || o.id == "A-7.2" && f.Rule == failedTest }
-		for _, f := range a.report.Findings {
-			if bears(f) {
+		for k, n := range open {
+			if bears(Finding{Objective: k.objective, Rule: k.rule}) {
 				result.Standing = OpenFindings
-				result.Open[f.Rule]++
+				result.Open[k.rule] += n
 			}
 		}
 		for _, w := range a.report.Waivers {

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/internal/diag"
@@ -74,8 +75,8 @@ type Finding struct {
 
 // Count returns the number of findings of a severity.
 func (r *Report) Count(severity project.Severity) (n int) {
-	for _, f := range r.Findings {
-		if f.Severity == severity {
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
 			n++
 		}
 	}
@@ -111,7 +112,11 @@ func (r *Report) Since(earlier *Report) []Finding {
 type auditor struct {
 	Input
 	objectives []objective
-	report     *Report
+	// demanded holds the objectives of the project's software level.
+	demanded map[string]bool
+	report   *Report
+	// raised holds the findings in short lists, so that none is copied as they grow.
+	raised [][]Finding
 	// rule is the entry of the catalogue whose check is running.
 	rule     *rule
 	subjects *subjects
@@ -133,6 +138,10 @@ func newAuditor(in Input) (*auditor, error) {
 	var problems diag.List
 	settings := in.Project.Settings
 	a.objectives = objectivesOf(settings, &problems)
+	a.demanded = map[string]bool{}
+	for _, o := range a.objectives {
+		a.demanded[o.id] = a.atLevel(o.levels)
+	}
 	a.report.Waivers = readWaivers(in.Project.Tree, &problems)
 	a.confirmed = readConfirmations(in.Project.Tree, &problems)
 	for _, name := range slices.Sorted(maps.Keys(settings.Audit.Severity)) {
@@ -151,20 +160,47 @@ func Audit(ctx context.Context, in Input) (*Report, error) {
 		return nil, err
 	}
 	a.ctx = ctx
-	for i := range catalogue {
-		if a.rule = &catalogue[i]; a.rule.check != nil && in.Project.Settings.Audit.Severity[a.rule.name] != project.Off {
-			a.rule.check(a)
+	a.check()
+	if len(a.report.Waivers) > 0 {
+		a.applyWaivers()
+		a.report.Findings = sorted(slices.Insert(a.raised, 0, a.report.Findings)...)
+	}
+	a.report.Objectives = a.judgeObjectives()
+	return a.report, cmp.Or(a.err, ctx.Err())
+}
+
+// check runs the rules side by side, each with an auditor of its own, and gathers
+// what they find in the order of the catalogue.
+func (a *auditor) check() {
+	var parts []*auditor
+	var checking sync.WaitGroup
+	part := func(r *rule, check func(*auditor)) {
+		own := *a
+		own.rule, own.report, own.subjects = r, &Report{}, newSubjects(a.Input)
+		parts = append(parts, &own)
+		checking.Go(func() { check(&own) })
+	}
+	for i, r := range catalogue {
+		if r.check != nil && a.Project.Settings.Audit.Severity[r.name] != project.Off {
+			part(&catalogue[i], r.check)
 		}
 	}
-	for _, n := range in.Notices {
+	part(nil, (*auditor).notices)
+	checking.Wait()
+	var found [][]Finding
+	for _, p := range parts {
+		found = append(found, p.raised...)
+		a.report.Notes, a.err = append(a.report.Notes, p.report.Notes...), cmp.Or(a.err, p.err)
+	}
+	a.report.Findings = sorted(found...)
+}
+
+// notices raises what the other stages have found.
+func (a *auditor) notices() {
+	for _, n := range a.Notices {
 		a.rule = ruleNamed(n.Rule)
 		a.raise(Finding{Subject: cmp.Or(n.Subject, n.File), Position: n.Position, Message: n.Message, Remedy: n.Remedy})
 	}
-	a.sort()
-	a.applyWaivers()
-	a.sort()
-	a.report.Objectives = a.judgeObjectives()
-	return a.report, cmp.Or(a.err, ctx.Err())
 }
 
 // raise completes a finding of the current rule. One that bears on an objective
@@ -175,9 +211,15 @@ func (a *auditor) raise(f Finding) {
 	if f.Objective != "" && !a.demands(f.Objective) && !a.rule.always {
 		f.Severity = project.Warning
 	}
-	if f.Severity = cmp.Or(a.Project.Settings.Audit.Severity[f.Rule], f.Severity); f.Severity != project.Off {
-		a.report.Findings = append(a.report.Findings, f)
+	if f.Severity = cmp.Or(a.Project.Settings.Audit.Severity[f.Rule], f.Severity); f.Severity == project.Off {
+		return
 	}
+	const perList = 100
+	if n := len(a.raised); n == 0 || len(a.raised[n-1]) == perList {
+		a.raised = append(a.raised, make([]Finding, 0, perList))
+	}
+	last := &a.raised[len(a.raised)-1]
+	*last = append(*last, f)
 }
 
 // raiseOn raises a finding about a requirement. The message follows its ID.
@@ -189,15 +231,35 @@ func (a *auditor) notef(format string, args ...any) {
 	a.report.Notes = append(a.report.Notes, fmt.Sprintf(format, args...))
 }
 
-func (a *auditor) sort() {
+// sorted joins lists of findings in the order of a report. It sorts pointers,
+// since a finding is large.
+func sorted(lists ...[]Finding) []Finding {
 	rank := map[project.Rule]int{}
 	for i, r := range catalogue {
 		rank[r.name] = i - len(catalogue)
 	}
-	slices.SortStableFunc(a.report.Findings, func(f, g Finding) int {
+	total := 0
+	for _, list := range lists {
+		total += len(list)
+	}
+	order := make([]*Finding, 0, total)
+	for _, list := range lists {
+		for i := range list {
+			order = append(order, &list[i])
+		}
+	}
+	slices.SortStableFunc(order, func(f, g *Finding) int {
 		if f.Severity != g.Severity || f.Rule != g.Rule {
 			return cmp.Or(cmp.Compare(f.Severity, g.Severity), rank[f.Rule]-rank[g.Rule], cmp.Compare(f.Rule, g.Rule))
 		}
-		return cmp.Or(f.Compare(g.Position), cmp.Compare(f.Subject, g.Subject), cmp.Compare(f.Related, g.Related))
+		if byPlace := f.Compare(g.Position); byPlace != 0 {
+			return byPlace
+		}
+		return cmp.Or(cmp.Compare(f.Subject, g.Subject), cmp.Compare(f.Related, g.Related))
 	})
+	all := make([]Finding, total)
+	for i, f := range order {
+		all[i] = *f
+	}
+	return all
 }

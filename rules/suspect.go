@@ -48,7 +48,7 @@ func (a *auditor) suspectLinks() {
 	}
 	a.report.Notes = append(a.report.Notes, found.Notes...)
 	for _, link := range found.Links {
-		if a.confirmed[confirmation{link.Child, link.Parent.ID, project.Digest(link.Parent.Text)}] {
+		if len(a.confirmed) > 0 && a.confirmed[confirmation{link.Child, link.Parent.ID, project.Digest(link.Parent.Text)}] {
 			continue
 		}
 		f := Finding{Subject: link.Child, Related: link.Parent.ID, Position: link.Position}

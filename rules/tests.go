@@ -89,7 +89,7 @@ func firstOf(tests []*trace.Test, all int) string {
 	t := tests[0]
 	reason, _, _ := strings.Cut(strings.TrimSpace(t.Reason), "\n")
 	if all == 1 {
-		return fmt.Sprintf("its case %s: %s: %s", t.ID, t.Verdict, reason)
+		return "its case " + t.ID + ": " + string(t.Verdict) + ": " + reason
 	}
 	return fmt.Sprintf("%d of its %d cases, first %s: %s: %s", len(tests), all, t.ID, t.Verdict, reason)
 }

@@ -34,6 +34,8 @@ type Graph struct {
 // A Node is a requirement with its links.
 type Node struct {
 	*project.Requirement
+	// Index is its place in Graph.Requirements.
+	Index int
 	// Up holds the parents that exist, and Down the children.
 	Up, Down  []*Node
 	Functions []*project.Function
@@ -101,8 +103,8 @@ func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 	g := &Graph{Functions: p.Code.Functions, byID: make(map[string]*Node, len(p.Requirements))}
 	g.addRequirements(p.Requirements)
 	for _, f := range p.Code.Functions {
-		for _, id := range g.tagged(f) {
-			if n := g.byID[id]; n != nil {
+		for _, tag := range f.Tags {
+			if n := g.tagged(f, tag); n != nil && (n.Functions == nil || n.Functions[len(n.Functions)-1] != f) {
 				n.Functions = append(n.Functions, f)
 			}
 		}
@@ -115,10 +117,10 @@ func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 
 func (g *Graph) addRequirements(requirements []*project.Requirement) {
 	nodes := make([]Node, len(requirements))
-	present := map[project.Level]bool{}
+	g.Requirements = slices.Grow(g.Requirements, len(nodes))
 	for i, r := range requirements {
 		n := &nodes[i]
-		n.Requirement, present[r.Level] = r, true
+		n.Requirement, n.Index = r, i
 		g.Requirements = append(g.Requirements, n)
 		if first := g.byID[r.ID]; first == nil {
 			g.byID[r.ID] = n
@@ -126,7 +128,9 @@ func (g *Graph) addRequirements(requirements []*project.Requirement) {
 			n.Twin, first.Twin = first, cmp.Or(first.Twin, n)
 		}
 	}
-	g.Levels = slices.DeleteFunc(slices.Clone(project.Levels), func(l project.Level) bool { return !present[l] })
+	g.Levels = slices.DeleteFunc(slices.Clone(project.Levels), func(l project.Level) bool {
+		return !slices.ContainsFunc(requirements, func(r *project.Requirement) bool { return r.Level == l })
+	})
 	for _, n := range g.Requirements {
 		for _, id := range n.Parents {
 			if parent := g.byID[id]; parent != nil {
@@ -138,13 +142,20 @@ func (g *Graph) addRequirements(requirements []*project.Requirement) {
 	}
 }
 
-// tagged lists the IDs in a function's tags, and notes those that dangle.
-func (g *Graph) tagged(f *project.Function) []string {
-	ids := make([]string, 0, len(f.Tags))
-	for _, tag := range f.Tags {
-		if ids = append(ids, tag.ID); g.byID[tag.ID] == nil {
-			g.Dangling = append(g.Dangling, Link{f.Subject(), tag.ID, diag.Position{File: f.File, Line: tag.Line}})
-		}
+// tagged returns the requirement that a function's tag names, or notes that the
+// tag dangles.
+func (g *Graph) tagged(f *project.Function, tag project.Tag) *Node {
+	n := g.byID[tag.ID]
+	if n == nil {
+		g.Dangling = append(g.Dangling, Link{f.Subject(), tag.ID, diag.Position{File: f.File, Line: tag.Line}})
+	}
+	return n
+}
+
+func taggedIDs(f *project.Function) []string {
+	ids := make([]string, len(f.Tags))
+	for i, tag := range f.Tags {
+		ids[i] = tag.ID
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
@@ -173,7 +184,9 @@ var importedVerdicts = map[project.Outcome]record.Verdict{
 }
 
 func (g *Graph) addResults(p *project.Project) {
-	uses := make(map[string]int, len(g.Tests))
+	expected := max(len(p.Imported.Results), len(p.Code.Tests))
+	g.Tests = slices.Grow(g.Tests, expected)
+	uses := make(map[string]int, len(g.Tests)+expected)
 	for _, t := range g.Tests {
 		uses[t.ID]++
 	}
@@ -182,10 +195,10 @@ func (g *Graph) addResults(p *project.Project) {
 		for name := t.ID; uses[t.ID] > 0; t.ID = fmt.Sprintf("%s #%d", name, uses[name]) {
 			uses[name]++
 		}
-		uses[t.ID]++
+		uses[t.ID] = 1
 		g.Tests = append(g.Tests, t)
 	}
-	hasResult := map[*project.Function]bool{}
+	hasResult := make(map[*project.Function]bool, len(p.Imported.Results))
 	for _, r := range p.Imported.Results {
 		t := &Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
 		t.Case = record.Case{ID: r.Name, Kind: Imported, Position: r.Position, Requirements: append([]string{}, r.Requirements...)}
@@ -202,8 +215,11 @@ func (g *Graph) addResults(p *project.Project) {
 		add(t)
 	}
 	for _, f := range p.Code.Tests {
-		if ids := g.tagged(f); !hasResult[f] {
-			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: ids}
+		for _, tag := range f.Tags {
+			g.tagged(f, tag)
+		}
+		if !hasResult[f] {
+			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
 			c.Procedure = c.ID
 			add(&Test{Case: c, Verdict: NotRun, Reason: "no imported result has its name", Functions: []*project.Function{f}})
 		}

@@ -39,17 +39,22 @@ type phrase struct {
 	text string
 }
 
-// byFirstWord lets a text be searched in one pass.
-var byFirstWord = func() map[string][]phrase {
-	index := map[string][]phrase{}
+const longestWord = 16
+
+// byFirstWord lets a text be searched in one pass. It is indexed by the length
+// of a phrase's first word, and by the word's initial.
+var byFirstWord = func() (index [longestWord + 1][32][]phrase) {
 	for _, rule := range []project.Rule{Placeholder, VagueWord} {
 		for _, text := range phrases[rule] {
-			first := text[:wordEnd(text)]
-			index[first] = append(index[first], phrase{rule, text})
+			list := &index[wordEnd(text)][initial(text)]
+			*list = append(*list, phrase{rule, text})
 		}
 	}
 	return index
 }()
+
+// initial numbers a text's first letter, whatever its case.
+func initial(text string) byte { return text[0] % 32 }
 
 // Check returns the warnings on each requirement, at most one of each rule. A
 // template fixes the form and the meaning of its words, so there only
@@ -110,16 +115,12 @@ func wordEnd(text string) int {
 
 // search returns the phrases of each rule that a text holds, quoted, each once.
 func search(text string) (placeholders, vague []string) {
-	var lower [16]byte
 	for len(text) > 0 {
 		end := wordEnd(text)
-		if end > 1 && end <= len(lower) {
-			for i := range end {
-				lower[i] = text[i] | 0x20
-			}
-			for _, p := range byFirstWord[string(lower[:end])] {
+		if end > 1 && end <= longestWord {
+			for _, p := range byFirstWord[end][initial(text)] {
 				n := len(p.text)
-				if n > len(text) || !strings.EqualFold(strings.ReplaceAll(text[:n], "\n", " "), p.text) || wordEnd(text[n:]) > 0 {
+				if n > len(text) || text[1]|0x20 != p.text[1] || !strings.EqualFold(strings.ReplaceAll(text[:n], "\n", " "), p.text) || wordEnd(text[n:]) > 0 {
 					continue
 				}
 				list := &vague

@@ -112,7 +112,7 @@ func Stale(ctx context.Context, q Query) (*Result, error) {
 			from = origin{q.Commit.Hash, r.wording(l.Parent)}
 		}
 		parent := q.Graph.Requirement(l.Parent)
-		if from.Seen != "" && from.Seen != project.Digest(parent.Text) {
+		if from.Seen != "" && from.Seen != r.digest(parent) {
 			result.Links = append(result.Links, Link{l.Kind, l.subject, l.Position, parent, from.Commit})
 		}
 	}

@@ -43,6 +43,8 @@ type reader struct {
 	// incomplete is set once an object turns out to be missing from the clone.
 	incomplete bool
 
+	// digests are by the index of the requirement, and empty until asked for.
+	digests    []string
 	contents   map[contentKey]*content
 	remembered int
 	earlierOf  map[*gitrepo.Change]map[string]string
@@ -52,6 +54,7 @@ func newReader(q Query) (r *reader, err error) {
 	r = &reader{
 		Query: q, dirty: map[string]bool{}, atCommit: map[string]string{}, documents: map[string]bool{}, extensions: map[string][]Kind{},
 		unreadable: map[string]bool{}, contents: map[contentKey]*content{}, earlierOf: map[*gitrepo.Change]map[string]string{},
+		digests: make([]string, len(q.Graph.Requirements)),
 	}
 	kinds := map[project.InputKind]Kind{project.SourceInput: Function, project.TestInput: TestFunction, project.ScriptInput: TestFile, project.TestletInput: TestFile}
 	for _, input := range q.Project.Inputs {
@@ -70,7 +73,7 @@ func newReader(q Query) (r *reader, err error) {
 		}
 		if r.isDocument(file) {
 			for id, wording := range r.inCommit(file, Requirement).wordings {
-				if n := q.Graph.Requirement(id); n == nil || project.Digest(n.Text) != wording {
+				if n := q.Graph.Requirement(id); n == nil || r.digest(n) != wording {
 					r.atCommit[id] = wording
 				}
 			}
@@ -93,9 +96,17 @@ func (r *reader) wording(id string) string {
 		return wording
 	}
 	if n := r.Graph.Requirement(id); n != nil {
-		return project.Digest(n.Text)
+		return r.digest(n)
 	}
 	return ""
+}
+
+// digest is that of a requirement as the project words it.
+func (r *reader) digest(n *trace.Node) string {
+	if r.digests[n.Index] == "" {
+		r.digests[n.Index] = project.Digest(n.Text)
+	}
+	return r.digests[n.Index]
 }
 
 func (r *reader) inProject(file string, kind Kind) *content {
@@ -221,10 +232,11 @@ type link struct {
 
 // linksTo lists the project's links to some requirements.
 func (r *reader) linksTo(parents map[string]bool) (links []link) {
-	lines := map[string][]string{}
+	lines, whole := map[string][]string{}, map[string]string{}
+	// seen holds the links to the parent in hand, and is emptied for the next.
 	seen := map[link]bool{}
-	add := func(kind Kind, name, text, subject string, at diag.Position, parent *trace.Node) {
-		l := link{version{kind, name, project.Digest(text), parent.ID}, subject, diag.Position{}}
+	add := func(kind Kind, name, digest, subject string, at diag.Position, parent *trace.Node) {
+		l := link{version{kind, name, digest, parent.ID}, subject, diag.Position{}}
 		if !seen[l] {
 			seen[l], l.Position = true, at
 			links = append(links, l)
@@ -245,20 +257,27 @@ func (r *reader) linksTo(parents map[string]bool) (links []link) {
 		if !parents[n.ID] {
 			continue
 		}
+		first := len(links)
 		for _, child := range n.Down {
-			add(Requirement, child.ID, child.Text, child.ID, child.Position, n)
+			add(Requirement, child.ID, r.digest(child), child.ID, child.Position, n)
 		}
 		for _, f := range n.Functions {
-			add(Function, f.Name, f.Body(linesOf(f.File)), f.Subject(), f.Position, n)
+			add(Function, f.Name, project.Digest(f.Body(linesOf(f.File))), f.Subject(), f.Position, n)
 		}
 		for _, t := range n.Tests {
 			for _, f := range t.Functions {
-				add(TestFunction, f.Name, f.Body(linesOf(f.File)), f.Subject(), f.Position, n)
+				add(TestFunction, f.Name, project.Digest(f.Body(linesOf(f.File))), f.Subject(), f.Position, n)
 			}
 			// Generated cases and monitors follow the wording by themselves.
 			if t.Kind == record.Scripted || t.Kind == record.Dialogue || t.Kind == record.Testlet && n.Behaviour == nil {
-				add(TestFile, "", strings.Join(linesOf(t.File), "\n"), t.File+":"+t.Procedure, t.Position, n)
+				if whole[t.File] == "" {
+					whole[t.File] = project.Digest(strings.Join(linesOf(t.File), "\n"))
+				}
+				add(TestFile, "", whole[t.File], t.File+":"+t.Procedure, t.Position, n)
 			}
+		}
+		for _, l := range links[first:] {
+			delete(seen, link{version: l.version, subject: l.subject})
 		}
 	}
 	return links
