@@ -67,9 +67,10 @@ func (m *Model) interactions() (text string) {
 }
 
 // checkSpecified reports a call for which no requirement says what happens.
-// Operational requirements are exempt: doing nothing is their normal case.
+// Operational requirements are exempt: doing nothing is their normal case. So is
+// a service that may be specified in prose alone.
 func (d *designer) checkSpecified() {
-	if d.Service == nil {
+	if d.Service == nil || len(d.Behaviours) == 0 && d.hasProse {
 		return
 	}
 	var applying []*solver.Formula

@@ -37,10 +37,13 @@ func Derive(ctx context.Context, p *project.Project, o Options) (*Design, error)
 	interactions := indexConstraints(p.Spec.Constraints)
 	models := slices.Concat(design.Models, joint)
 	designers := make([]*designer, len(models))
+	hasProse := slices.ContainsFunc(p.Requirements, func(r *project.Requirement) bool {
+		return r.Template == project.FreeText && r.Level != project.System
+	})
 	var mu sync.Mutex
 	done := 0
 	err := inParallel(len(models), func(i int) error {
-		d := &designer{Model: models[i], ctx: ctx, options: o, known: map[string]*Case{}}
+		d := &designer{Model: models[i], ctx: ctx, options: o, hasProse: hasProse, known: map[string]*Case{}}
 		if designers[i] = d; i < len(design.Models) {
 			d.design()
 		} else {
@@ -92,7 +95,9 @@ type designer struct {
 	*Model
 	ctx     context.Context
 	options Options
-	err     error
+	// hasProse is set if some software requirement follows no template.
+	hasProse bool
+	err      error
 
 	// tested are the requirements that generated cases verify.
 	tested []*spec.Behaviour

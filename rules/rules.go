@@ -29,6 +29,8 @@ type Input struct {
 	Graph    *trace.Graph
 	Coverage *coverage.Report
 	Notices  []project.Notice
+	// Notes are what the run had to say of itself.
+	Notes []string
 
 	// Commit is the project's commit or, for a work tree, HEAD. Without one,
 	// suspect links cannot be looked for.
@@ -134,7 +136,7 @@ func CheckInput(p *project.Project) error {
 }
 
 func newAuditor(in Input) (*auditor, error) {
-	a := &auditor{Input: in, report: &Report{Findings: []Finding{}, Notes: []string{}}, subjects: newSubjects(in)}
+	a := &auditor{Input: in, report: &Report{Findings: []Finding{}, Notes: append([]string{}, in.Notes...)}, subjects: newSubjects(in)}
 	var problems diag.List
 	settings := in.Project.Settings
 	a.objectives = objectivesOf(settings, &problems)

@@ -64,6 +64,8 @@ type demoDocument struct {
 
 	// followed is a requirement that is worth a look.
 	followed string
+	// targetFlag is what "run" needs where the example has several targets.
+	targetFlag string
 }
 
 type demoRelease struct {
@@ -96,6 +98,9 @@ func runDemo(ctx context.Context, t *terminal, dir, example string) (*demoDocume
 		t.notef("Building release %s of %s", tag, example)
 		o := pipeline.BuildOptions{Signer: signer}
 		o.Progress, o.Run.Progress, o.Run.Target = t.progress("designing cases"), t.progress("running cases"), made.Target
+		if i > 0 {
+			o.Baseline = made.Tags[i-1]
+		}
 		if i == len(made.Tags)-1 {
 			o.Out = d.Package
 		}
@@ -110,7 +115,9 @@ func runDemo(ctx context.Context, t *terminal, dir, example string) (*demoDocume
 		for _, warning := range b.Warnings {
 			t.notef("warning: %s", warning)
 		}
-		d.add(tag, b)
+		if d.add(tag, b); len(b.Project.Settings.Targets) > 1 {
+			d.targetFlag = " --target " + made.Target
+		}
 	}
 	return d, nil
 }
@@ -219,7 +226,7 @@ func (d *demoDocument) print(t *terminal) {
 	if d.followed != "" {
 		next = append(next, []string{dossier + "trace " + shellWord(d.followed), "# follow one requirement"})
 	}
-	t.table(indented("  ", append(next, []string{dossier + "run", "# after breaking the C code"})))
+	t.table(indented("  ", append(next, []string{dossier + "run" + d.targetFlag, "# after breaking the C code"})))
 }
 
 func indented(indent string, rows [][]string) [][]string {

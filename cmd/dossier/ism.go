@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dossier/dossier/evidence"
+	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/pipeline"
@@ -26,7 +27,8 @@ func ismCommand(t *terminal) *cobra.Command {
 		Use:   "ism [MODEL]",
 		Short: "Print the input space models of the templated requirements",
 		Long: `Print the input space models: one for each service, and one for the operational
-requirements of each section. MODEL picks one by its name.`,
+requirements of each section, then the variation points of each testlet. MODEL
+picks one by its name.`,
 		Example: `  dossier ism
   dossier ism CREATE_BUFFER --format pict
   dossier ism --format pdf > ism.pdf`,
@@ -42,9 +44,19 @@ requirements of each section. MODEL picks one by its name.`,
 		if err != nil {
 			return err
 		}
-		models, err := pickModels(ism.Models(p), args)
+		variations, err := execute.VariationModels(p)
 		if err != nil {
 			return err
+		}
+		models, err := pickModels(append(ism.Models(p), variations...), args)
+		if err != nil {
+			return err
+		}
+		if slices.Contains([]string{"pdf", "pict", "acts"}, form.name) && len(variations) > 0 {
+			models = slices.DeleteFunc(models, func(m *ism.Model) bool { return slices.Contains(variations, m) })
+			if len(models) == 0 {
+				return errors.New("a testlet's model is printed as text, JSON or XML, and drawn in the package; choose one of those")
+			}
 		}
 		for _, n := range p.Notices {
 			if n.Rule == "undefined-value" || n.Rule == "nearly-template" {

@@ -40,8 +40,17 @@ func printSummary(t *terminal, a *pipeline.Analysis) {
 	s := a.Coverage.Summary
 	statuses := slices.Clone(coverage.Statuses)
 	slices.Reverse(statuses)
+	cases, uncredited := wordCounts(verdictCounts(a.Graph), allVerdicts), 0
+	for _, test := range a.Graph.Tests {
+		if test.Verdict == record.Passed && test.NoCredit != "" {
+			uncredited++
+		}
+	}
+	if uncredited > 0 {
+		cases += fmt.Sprintf("; %d of those passed earn no coverage", uncredited)
+	}
 	rows := [][]string{
-		{"cases", wordCounts(verdictCounts(a.Graph), allVerdicts)},
+		{"cases", cases},
 		{"requirements", wordCounts(s.Statuses, statuses)},
 		{"verified by test", s.Requirements.Verified.String()},
 	}

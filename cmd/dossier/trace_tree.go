@@ -106,6 +106,9 @@ func functionLine(f *project.Function) string { return fmt.Sprintf("code %s %s",
 
 func testLine(test *trace.Test) string {
 	line := fmt.Sprintf("test %s [%s, %s]", test.ID, test.Kind, test.Verdict)
+	if test.Verdict == record.Passed && test.NoCredit != "" {
+		return line + " no credit: " + test.NoCredit
+	}
 	if test.Verdict == record.Passed || test.Verdict == trace.NotRun {
 		return fmt.Sprintf("%s %s", line, test.Position)
 	}

@@ -89,9 +89,18 @@ func (a *Analysis) AuditInput() (rules.Input, error) {
 		return rules.Input{}, err
 	}
 	return rules.Input{
-		Project: a.Project, Design: a.Design, Graph: a.Graph, Coverage: a.Coverage, Notices: a.Notices(),
+		Project: a.Project, Design: a.Design, Graph: a.Graph, Coverage: a.Coverage, Notices: a.Notices(), Notes: a.runNotes(),
 		Repo: h.repo, Commit: h.commit, Uncommitted: h.uncommitted, Cache: a.Cache, Progress: a.HistoryProgress,
 	}, nil
+}
+
+func (a *Analysis) runNotes() (notes []string) {
+	if a.Run != nil {
+		for _, note := range a.Run.Notes {
+			notes = append(notes, "Of the run: "+note+".")
+		}
+	}
+	return notes
 }
 
 // Audit applies the rules, and keeps the outcome in a.Findings.

@@ -111,7 +111,7 @@ func (p *parser) classify(sources []Source) map[project.Template][]*reading {
 	// large prose project is spared the scanning.
 	typed := slices.ContainsFunc(sources, func(s Source) bool {
 		start := s.Item.Text[:min(len(s.Item.Text), 200)]
-		return s.Strict || saysType(start) && typeOpening.MatchString(start)
+		return s.Strict || saysType(start) && typeOpening.MatchString(start) || strings.Contains(start, "service shall have no parameters")
 	})
 	for _, s := range sources {
 		if !typed && s.AnyOverlap == nil {
