@@ -82,6 +82,9 @@ func writeEntry(b *strings.Builder, e project.Documents) {
 	if e.IDs != "" {
 		fmt.Fprintf(b, "ids = %s\n", tomlString(e.IDs))
 	}
+	if len(e.Sheets) > 0 {
+		fmt.Fprintf(b, "sheets = %s\n", tomlList(e.Sheets))
+	}
 	if len(e.Sections) > 0 {
 		fmt.Fprintf(b, "sections = %s\n", tomlList(e.Sections))
 	}

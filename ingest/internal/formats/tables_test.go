@@ -31,6 +31,7 @@ var csvExamples = []example{
 	{name: "derived in place of a parent", content: "ID,Text,Parent\nR1,x,Derived", want: "R1{Derived=yes} x"},
 	{name: "method beside procedure", content: "ID,Text,Verification,Verification Method\nR1,x,See AN-4,Analysis", want: "R1{Verification (imported)=See AN-4}{Verification=analysis} x"},
 	{name: "a requirement with only a heading", content: "ID,Object Heading,Object Text,Object Type\nR1,Stop,,Requirement", want: "R1(Stop){Object Type=Requirement} "},
+	{name: "method with details", content: "ID,Text,Verification\nR1,x,Test per TP-4", want: "R1{Verification=test}{Verification (imported)=Test per TP-4} x"},
 	{name: "unusual names", content: "Nummer,Inhalt\nR1,It shall.", fails: `columns = { id = "Nummer", text = "Inhalt" }`},
 	{name: "columns", settings: project.Documents{Columns: map[string]string{"id": "nummer", "text": "Inhalt", "unit": ""}},
 		content: "Nummer,Inhalt,Unit\nR1,x,kg", want: "R1{Unit (imported)=kg} x"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,6 +131,23 @@ func (c *candidate) namesRequirements(column string, ids map[string]bool) bool {
 	})
 }
 
+var linkColumn = regexp.MustCompile(`link|trace|parent`)
+
+// unreadLinks names a column that seems to hold links, in a table without parents.
+func (c *candidate) unreadLinks() string {
+	if c.Columns == nil || c.Columns["parents"] != "" {
+		return ""
+	}
+	for _, item := range c.Items {
+		for _, a := range item.Attributes {
+			if a.Key != document.ParentsKey && linkColumn.MatchString(strings.ToLower(a.Key)) {
+				return a.Key
+			}
+		}
+	}
+	return ""
+}
+
 func (c *candidate) demands() bool {
 	return slices.ContainsFunc(c.Items, func(item document.Item) bool {
 		return c.dedicated || document.IndexShall(item.Text) >= 0 ||
@@ -182,6 +200,9 @@ func Documents(tree source.Tree, parents func(*document.Item) []string) (entries
 			for _, item := range c.Items {
 				owners[[2]string{item.ID, item.Text}] = c.path
 			}
+			if column := c.unreadLinks(); column != "" {
+				leftOut = append(leftOut, fmt.Sprintf(`No column of %s gives parents. If %q does, reduce it to their IDs and name it in columns = { parents = … }.`, c.path, column))
+			}
 			if c.problem != nil {
 				leftOut = append(leftOut, "To be mended: "+c.problem.Error()+".")
 			}
@@ -195,7 +216,26 @@ func Documents(tree source.Tree, parents func(*document.Item) []string) (entries
 			leftOut = append(leftOut, fmt.Sprintf(`Left out %s: it has IDs and texts, but none says "shall".`, c.path))
 		}
 	}
-	return group(tree, families(taken, parents), harmless), leftOut
+	return group(tree, families(taken, parents), harmless), append(leftOut, unreadable(tree)...)
+}
+
+// unreadable names the office files that no reader knows, and that have not been
+// saved beside themselves in a form that one does.
+func unreadable(tree source.Tree) (lines []string) {
+	for _, kind := range []struct{ old, modern string }{{".doc .odt .rtf", ".docx"}, {".xls .xlsb .ods", ".xlsx"}} {
+		var names []string
+		for _, name := range tree.Paths() {
+			extension := path.Ext(name)
+			if slices.Contains(strings.Fields(kind.old), strings.ToLower(extension)) && !foreign(name) &&
+				!beside(tree, name, strings.TrimSuffix(path.Base(name), extension)+kind.modern) {
+				names = append(names, name)
+			}
+		}
+		if names != nil {
+			lines = append(lines, fmt.Sprintf("Left out %s: the format is not read; save what holds requirements as %s.", some(names), kind.modern))
+		}
+	}
+	return lines
 }
 
 // group gathers the families into as few entries as their settings allow.
@@ -219,7 +259,7 @@ func group(tree source.Tree, list []*family, harmless map[string]bool) []Entry {
 	for _, f := range list {
 		settings := f.file.settings
 		if settings.Level = f.level; len(levels[f.file]) > 1 {
-			settings.IDs, settings.Sections = selection(levels[f.file][f.level])
+			narrow(&settings, levels[f.file][f.level])
 		}
 		key := fmt.Sprint(settings, f.file.Columns)
 		if byKey[key] == nil {
@@ -268,17 +308,20 @@ func group(tree source.Tree, list []*family, harmless map[string]bool) []Entry {
 	return entries
 }
 
-// selection gives the settings that pick some families out of their file.
-func selection(list []*family) (ids string, sections []string) {
+// narrow makes settings pick some families out of their file.
+func narrow(settings *project.Documents, list []*family) {
 	var patterns []string
 	for _, f := range list {
-		if f.part != "" {
-			sections = append(sections, f.part)
-		} else {
+		switch {
+		case f.part == "":
 			patterns = append(patterns, f.pattern)
+		case f.items[0].Origin != nil:
+			settings.Sections = append(settings.Sections, f.part)
+		default:
+			settings.Sheets = append(settings.Sheets, f.part)
 		}
 	}
-	return strings.Join(patterns, "|"), sections
+	settings.IDs = strings.Join(patterns, "|")
 }
 
 func globOf(name string) string { return path.Join(path.Dir(name), "*"+path.Ext(name)) }

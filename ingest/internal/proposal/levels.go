@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,10 +14,10 @@ import (
 )
 
 // A family is the requirements of one file whose IDs differ only in their numbers,
-// or those of one specification where the IDs do not tell specifications apart.
+// or those of one specification or sheet where the IDs do not tell these apart.
 type family struct {
 	file *candidate
-	// pattern matches the IDs, and part names the specification. One is set.
+	// pattern matches the IDs, and part names the specification or sheet. One is set.
 	pattern, part string
 	items         []*document.Item
 	// above holds the families of the items' parents, and below the reverse.
@@ -62,19 +63,32 @@ func patternOf(id string) string {
 // kin is the same for the families that are taken to be on one level.
 func (f *family) kin() string { return f.pattern + "\n" + f.part }
 
-// sharesPatterns reports whether all items lie in specifications, and several of
-// those draw on one series of IDs, as the documents of a Polarion project do.
-func sharesPatterns(items []document.Item) (shares bool) {
-	parts := map[string]string{}
-	for _, item := range items {
-		if item.Origin == nil || item.Origin.Part == "" {
+// partOf names the specification or the sheet that holds an item, if one does.
+func partOf(item *document.Item) string {
+	if item.Origin != nil {
+		return item.Origin.Part
+	}
+	quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(item.Position.Place, "sheet "))
+	name, _ := strconv.Unquote(quoted)
+	return name
+}
+
+// sharesPatterns reports whether each part of a file has one series of IDs, and
+// several have the same, as the documents of a Polarion project do.
+func sharesPatterns(items []document.Item) bool {
+	patterns, series := map[string]string{}, map[string]bool{}
+	for i := range items {
+		part := partOf(&items[i])
+		if part == "" {
 			return false
 		}
-		pattern := patternOf(item.ID)
-		shares = shares || parts[pattern] != "" && parts[pattern] != item.Origin.Part
-		parts[pattern] = item.Origin.Part
+		pattern := patternOf(items[i].ID)
+		if first, known := patterns[part]; known && first != pattern {
+			return false
+		}
+		patterns[part], series[pattern] = pattern, true
 	}
-	return shares
+	return len(series) < len(patterns)
 }
 
 // families sorts the items of files into families, and gives each a level.
@@ -85,7 +99,7 @@ func families(files []*candidate, parents func(*document.Item) []string) (list [
 		for i, item := range c.Items {
 			f := &family{file: c, pattern: patternOf(item.ID)}
 			if parted {
-				f.pattern, f.part = "", item.Origin.Part
+				f.pattern, f.part = "", partOf(&item)
 			}
 			if byKin[f.kin()] == nil {
 				byKin[f.kin()], list = f, append(list, f)
@@ -154,8 +168,8 @@ func assignLevels(list []*family) {
 			settle(alike)
 		}
 	}
-	byWords("their specification's name says", func(f *family) string { return f.part })
 	byWords("their IDs say", func(f *family) string { return f.items[0].ID })
+	byWords("the name of their sheet or specification says", func(f *family) string { return f.part })
 	byWords("their folder's name says", func(f *family) string { return path.Base(path.Dir(f.file.path)) })
 	byWords("their file's name says", func(f *family) string { return path.Base(f.file.path) })
 	byWords("their path says", func(f *family) string { return path.Dir(f.file.path) })

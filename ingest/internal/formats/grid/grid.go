@@ -290,6 +290,9 @@ func (t Table) column(i int) (string, document.Role) {
 // stamp is what Doorstop's export puts after a link.
 var stamp = regexp.MustCompile(`:[\w=-]{32,}`)
 
+// detailed matches a cell that says more than the method to which it is reduced.
+var detailed = regexp.MustCompile(`\d|(\S+\s+){3}\S`)
+
 // fill stores a row's cells. A further row of one item adds only its own.
 func (t Table) fill(item *document.Item, row Row, further bool, set *document.Set, problems *diag.List) {
 	for _, c := range row.Cells {
@@ -307,5 +310,9 @@ func (t Table) fill(item *document.Item, row Row, further bool, set *document.Se
 			c.Text = stamp.ReplaceAllString(c.Text, "")
 		}
 		item.SetField(role, name, c.Text, row.At)
+		if role == "verification" && document.Translate("Verification", c.Text) != c.Text && detailed.MatchString(c.Text) &&
+			!slices.ContainsFunc(item.Attributes, func(a document.Attribute) bool { return a.Value == strings.TrimSpace(c.Text) }) {
+			item.SetField("", "Verification", c.Text, row.At)
+		}
 	}
 }
