@@ -19,7 +19,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
-	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
@@ -104,6 +103,10 @@ func (s *store) content(id plumbing.Hash, kind plumbing.ObjectType, limit int64)
 	if object.Type() != kind {
 		return nil, refusal("run `git fsck`", "git object %s is a %s, not a %s", id, object.Type(), kind)
 	}
+	// A blob is not cached, so nobody else has these bytes.
+	if loose, ok := object.(*looseObject); ok && kind == plumbing.BlobObject {
+		return loose.data, nil
+	}
 	return contentOf(object)
 }
 
@@ -142,44 +145,6 @@ func (p *pack) object(id plumbing.Hash, limit int64) (plumbing.EncodedObject, er
 		}
 	}
 	return p.file.Get(id)
-}
-
-func loosePath(dir string, id plumbing.Hash) string {
-	name := id.String()
-	return filepath.Join(dir, name[:2], name[2:])
-}
-
-func (s *store) loose(id plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
-	for _, dir := range s.dirs {
-		if object, err := readLoose(loosePath(dir, id), limit); !errors.Is(err, fs.ErrNotExist) {
-			return object, err
-		}
-	}
-	return nil, errMissing
-}
-
-func readLoose(path string, limit int64) (plumbing.EncodedObject, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	reader, err := objfile.NewReader(file)
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	kind, size, err := reader.Header()
-	if err != nil {
-		return nil, err
-	}
-	if size > limit {
-		return nil, errTooLarge
-	}
-	object := &plumbing.MemoryObject{}
-	object.SetType(kind)
-	_, err = io.Copy(object, io.LimitReader(reader, size))
-	return object, err
 }
 
 // findPacks opens the packs that have appeared since the last call, and
