@@ -9,6 +9,7 @@ package coverage
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/internal/project"
 	"github.com/dossier/dossier/internal/record"
@@ -26,10 +27,8 @@ type Report struct {
 	// Code has an entry for each tool that measured structural coverage.
 	Code []*Code `json:"code"`
 
-	// A report that was measured finds requirements through its graph, and one that
-	// was read from a package through byID.
-	graph *trace.Graph
-	byID  map[string]*Requirement
+	// byID is indexed on first use, since many commands never ask.
+	byID func() map[string]*Requirement
 }
 
 // A Summary holds the figures for the whole project.
@@ -66,7 +65,7 @@ type Steps struct {
 
 // A Part is the steps of one level or unit.
 type Part struct {
-	Name string `json:"name"`
+	Name     string `json:"name"`
 	Modelled Figure `json:"modelled"`
 	Steps
 }
@@ -87,8 +86,8 @@ func (f *Figure) count(id string, covered bool) {
 		return
 	}
 	if n := len(f.Missing); n == cap(f.Missing) {
-		// Left to append, a long list would be copied some thirty times.
-		f.Missing = slices.Grow(f.Missing, 3*n)
+		// append lengthens a long list by only a quarter, and so copies it far more often.
+		f.Missing = slices.Grow(f.Missing, n+1)
 	}
 	f.Missing = append(f.Missing, id)
 }
@@ -110,31 +109,25 @@ func (f Figure) String() string { return fmt.Sprintf("%d of %d (%s)", f.Covered,
 
 // Requirement returns the coverage of the first requirement with an ID, or nil.
 func (r *Report) Requirement(id string) *Requirement {
-	if r.graph != nil {
-		if n := r.graph.Requirement(id); n != nil {
-			return r.Requirements[n.Index]
-		}
-		return nil
+	if r.byID == nil { // it was read from a package
+		r.byID = sync.OnceValue(r.index)
 	}
-	if r.byID == nil {
-		r.index()
-	}
-	return r.byID[id]
+	return r.byID()[id]
 }
 
-func (r *Report) index() {
-	r.byID = make(map[string]*Requirement, len(r.Requirements))
-	for _, item := range r.Requirements {
-		if r.byID[item.ID] == nil {
-			r.byID[item.ID] = item
-		}
+func (r *Report) index() map[string]*Requirement {
+	byID := make(map[string]*Requirement, len(r.Requirements))
+	for _, item := range slices.Backward(r.Requirements) {
+		byID[item.ID] = item
 	}
+	return byID
 }
 
 // Measure computes the coverage of a graph. The units carry their verdicts if
 // the cases have run.
 func Measure(g *trace.Graph, design *ism.Design, units []record.Unit) *Report {
-	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}, Code: []*Code{}, graph: g}
+	r := &Report{Conditions: []*Condition{}, Inputs: []*Region{}, Code: []*Code{}}
+	r.byID = sync.OnceValue(r.index)
 	r.measureRequirements(g, units)
 	records := map[string]*record.Record{}
 	for _, t := range g.Tests {
