@@ -25,11 +25,25 @@ var (
 	licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 )
 
+// buildFlags leave out all that is particular to one checkout.
+func buildFlags(version string) []string {
+	return []string{"-trimpath", "-buildvcs=false", "-ldflags", "-s -w -X " + versionName + "=" + version}
+}
+
 // commonFiles are the manual and the completions, which are the same everywhere.
-func commonFiles(ctx context.Context) ([]file, error) {
+func commonFiles(ctx context.Context, version string) ([]file, error) {
+	dossier := func(args ...string) ([]byte, error) {
+		return system{}.goTool(ctx, slices.Concat([]string{"run"}, buildFlags(version), programs[:1], args)...)
+	}
+	// The linker says nothing if the variable that it is to set has gone.
+	if stated, err := dossier("version"); err != nil {
+		return nil, err
+	} else if !strings.HasPrefix(string(stated), "dossier "+version+" ") {
+		return nil, fmt.Errorf("the program calls itself %q; see that %s holds its version", stated, versionName)
+	}
 	var files []file
 	for shell, name := range completions {
-		script, err := system{}.goTool(ctx, "run", "-trimpath", programs[0], "completion", shell)
+		script, err := dossier("completion", shell)
 		if err != nil {
 			return nil, err
 		}
@@ -55,8 +69,7 @@ func (s system) files(ctx context.Context, version string) ([]file, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	build := []string{"build", "-trimpath", "-ldflags", "-s -w -X " + versionName + "=" + version, "-o", dir}
-	if _, err := s.goTool(ctx, append(build, programs...)...); err != nil {
+	if _, err := s.goTool(ctx, slices.Concat([]string{"build", "-o", dir}, buildFlags(version), programs)...); err != nil {
 		return nil, err
 	}
 	files, err := s.licences(ctx)

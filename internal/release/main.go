@@ -80,7 +80,7 @@ func release(ctx context.Context, version, list, out string) (err error) {
 			os.RemoveAll(out)
 		}
 	}()
-	common, err := commonFiles(ctx)
+	common, err := commonFiles(ctx, version)
 	if err != nil {
 		return err
 	}
