@@ -65,7 +65,7 @@ func (a *auditor) danglingLinks() {
 			f.Objective = "A-5.5"
 		}
 		if len(a.Graph.Dangling) <= maxSuggestions {
-			if near := diag.Nearest(link.To, ids); near != "" {
+			if near := diag.Nearest(link.To, ids); near != "" && near != link.From {
 				f.Message += " (the nearest is " + near + ")"
 			}
 		}

@@ -27,6 +27,13 @@ type looseObject struct {
 	data []byte
 }
 
+func newLooseObject(kind plumbing.ObjectType, data []byte) *looseObject {
+	o := &looseObject{id: plumbing.ComputeHash(kind, data), data: data}
+	o.SetType(kind)
+	o.SetSize(int64(len(data)))
+	return o
+}
+
 func (o *looseObject) Hash() plumbing.Hash { return o.id }
 
 func (o *looseObject) Reader() (io.ReadCloser, error) {
@@ -72,14 +79,11 @@ func readLoose(path string, limit int64) (plumbing.EncodedObject, error) {
 	if size/maxInflation > info.Size() {
 		return nil, io.ErrUnexpectedEOF
 	}
-	object := &looseObject{data: make([]byte, size)}
-	if _, err := io.ReadFull(reader, object.data); err != nil {
+	data := make([]byte, size)
+	if _, err := io.ReadFull(reader, data); err != nil {
 		return nil, err
 	}
-	object.SetType(kind)
-	object.SetSize(size)
-	object.id = plumbing.ComputeHash(kind, object.data)
-	return object, nil
+	return newLooseObject(kind, data), nil
 }
 
 func looseHeader(r *bufio.Reader) (plumbing.ObjectType, int64, error) {

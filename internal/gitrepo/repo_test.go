@@ -149,7 +149,7 @@ func TestRefusals(t *testing.T) {
 	huge := must(os.Create(filepath.Join(dir, "origin", "huge")))
 	must(0, errors.Join(huge.Truncate(source.MaxFileSize+1), huge.Close()))
 	folder := must(Folder(filepath.Join(dir, "origin")))
-	for name, want := range map[string]string{"big.xlsx": "git lfs pull", "huge": "larger than 256 MiB", "loop": "leads to no file"} {
+	for name, want := range map[string]string{"big.xlsx": "git lfs pull", "huge": "larger than 128 MiB", "loop": "leads to no file"} {
 		_, err := folder.Read(name)
 		refuses(t, err, want)
 	}

@@ -142,9 +142,30 @@ func (p *pack) object(id plumbing.Hash, limit int64) (plumbing.EncodedObject, er
 			return nil, err
 		} else if size > limit {
 			return nil, errTooLarge
+		} else if size > largeBlob && size <= 1<<30 {
+			if object, err := p.wholeBlob(offset); object != nil || err != nil {
+				return object, err
+			}
 		}
 	}
 	return p.file.Get(id)
+}
+
+// largeBlob is the size past which go-git's growing and copying of a buffer
+// costs more than a second look at the pack.
+const largeBlob = 1 << 20
+
+// wholeBlob reads a blob that is not a delta into a buffer of its size.
+func (p *pack) wholeBlob(offset int64) (plumbing.EncodedObject, error) {
+	header, err := p.file.Scanner().SeekObjectHeader(offset)
+	if err != nil || header.Type != plumbing.BlobObject {
+		return nil, err
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, header.Length+bytes.MinRead))
+	if _, _, err := p.file.Scanner().NextObject(buffer); err != nil {
+		return nil, err
+	}
+	return newLooseObject(plumbing.BlobObject, buffer.Bytes()), nil
 }
 
 // findPacks opens the packs that have appeared since the last call, and

@@ -14,7 +14,7 @@ import (
 )
 
 // MaxFileSize is the size in bytes past which a Tree refuses to read a file.
-const MaxFileSize = 256 << 20
+const MaxFileSize = 128 << 20
 
 // A Tree is a set of files under the folder that holds dossier.toml. It is
 // safe for concurrent use.
