@@ -19,7 +19,8 @@ type Signals struct {
 	Tables     []Table     `json:"tables,omitempty"`
 	Comments   []string    `json:"comments,omitempty"`
 	// Untriggered holds, with the verdict Unknown, the monitors and on-line checks
-	// that demanded nothing in this case, and that it does not claim.
+	// that demanded nothing in this case, or nothing that its step can show, and
+	// that it does not claim.
 	Untriggered []Check `json:"untriggered,omitempty"`
 	// Timing is set for a run in real time.
 	Timing *Timing `json:"timing,omitempty"`

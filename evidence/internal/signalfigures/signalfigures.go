@@ -95,8 +95,8 @@ func violations(s *record.Signals) (t record.Table) {
 
 func untriggered(s *record.Signals) (t record.Table) {
 	for _, c := range s.Untriggered {
-		t.Title, t.Header = "Not triggered in this case, and so not verified by it", []string{"Requirement", "Subject", "Expected", "Verdict"}
-		t.Rows = append(t.Rows, []string{c.Requirement, c.Subject, c.Expected, string(c.Verdict)})
+		t.Title, t.Header = "Not triggered in this case, or too fast for its step, and so not verified by it", []string{"Requirement", "Subject", "Expected", "Why", "Verdict"}
+		t.Rows = append(t.Rows, []string{c.Requirement, c.Subject, c.Expected, c.Actual, string(c.Verdict)})
 	}
 	return t
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -13,6 +14,11 @@ import (
 
 // report hands on a check of a signal, and returns whether it passed.
 func (c *call) report(o signal.Outcome, of *value, expected string, others ...*value) starlark.Value {
+	return c.reportWithin(0, o, of, expected, others...)
+}
+
+// reportWithin is report for a check that has a deadline.
+func (c *call) reportWithin(deadline time.Duration, o signal.Outcome, of *value, expected string, others ...*value) starlark.Value {
 	f := &signal.Finding{Outcome: o, Subject: c.text("what", of.Name), Expected: expected, Curves: of.sources}
 	if c.err != nil {
 		return starlark.None
@@ -24,8 +30,9 @@ func (c *call) report(o signal.Outcome, of *value, expected string, others ...*v
 	if len(o.Violated) > 0 {
 		f.Seen = signal.Show(of.Signal.Type, of.Values[o.Violated[0].From])
 	}
+	f.Resolve(c.run.Clock, deadline)
 	c.run.Report(f)
-	return starlark.Bool(o.Verdict() == record.Passed)
+	return starlark.Bool(f.Verdict() == record.Passed)
 }
 
 func seconds(c *call, name string) string { return signal.Clock(c.time(name)).Show(1) }
@@ -62,7 +69,7 @@ func responds(c *call) starlark.Value {
 		expected += ", for at least " + seconds(c, "hold")
 	}
 	o := signal.Responds(trigger.Values, response.Values, c.run.Clock.Within(c.time("within")), c.run.Clock.AtLeast(c.time("hold")))
-	return c.report(o, response, expected)
+	return c.reportWithin(c.time("within"), o, response, expected)
 }
 
 // holdsFor counts a condition that is true from the start as beginning there.

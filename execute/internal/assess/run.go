@@ -40,6 +40,8 @@ type Run struct {
 	// Report takes each check, and Stored the curves, tables and comments.
 	Report func(*signal.Finding)
 	Stored *record.Signals
+	// Read receives the channels that the assessment asked for.
+	Read []*signal.Signal
 }
 
 func (r *Run) String() string        { return "run of " + r.Case.ID }
@@ -54,6 +56,9 @@ func (r *Run) Get(key starlark.Value) (starlark.Value, bool, error) {
 	var names []string
 	for _, s := range r.Signals {
 		if names = append(names, s.Name); s.Name == name {
+			if !slices.Contains(r.Read, s) {
+				r.Read = append(r.Read, s)
+			}
 			return r.wrap(s), true, nil
 		}
 	}

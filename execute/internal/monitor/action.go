@@ -69,7 +69,7 @@ func (a *action) judge() signal.Finding {
 
 	f := signal.Finding{Outcome: a.outcome, Requirements: []string{w.Behaviour.Requirement},
 		Subject: a.signal.Name, Expected: a.wording(), Curves: []string{a.signal.Name}}
-	if len(violated) > 0 {
+	if f.Resolve(w.Clock, a.Within); len(violated) > 0 {
 		f.Seen = signal.Show(a.signal.Type, a.signal.Values[violated[0].From])
 	}
 	return f
@@ -180,7 +180,7 @@ func (a *action) demand(violated []record.Interval, expected float64, from, unti
 const maxShown = 100_000
 
 func (a *action) show(s shown) {
-	if len(a.shown) < maxShown {
+	if len(a.shown) < maxShown && !a.watch.Clock.TooCoarse(a.Within) {
 		a.shown = append(a.shown, s)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/dossier/dossier/internal/record"
 )
@@ -84,10 +85,18 @@ type Finding struct {
 	// Seen, if not empty, words what there was in place of the expected at the
 	// first violation.
 	Seen string
-	// Undecided, if not empty, says why a demand is open.
+	// Undecided, if not empty, says why a demand is open, or none counts as met.
 	Undecided string
 	// Curves name the signals on which to mark violations.
 	Curves []string
+}
+
+// Resolve takes back what seemed met of a deadline that is shorter than a step:
+// a result in the same sample may have taken the whole step.
+func (f *Finding) Resolve(c Clock, deadline time.Duration) {
+	if f.Met > 0 && c.TooCoarse(deadline) {
+		f.Met, f.Undecided = 0, fmt.Sprintf("a step of %s cannot show a deadline of %s; shorten the step", c.Show(1), Clock(deadline).Show(1))
+	}
 }
 
 // Actual words the outcome.
@@ -106,7 +115,7 @@ func (f *Finding) Actual(c Clock) string {
 	case f.Open > 0:
 		return cmp.Or(f.Undecided, "the run does not decide the demand made at "+c.Show(f.FirstOpen))
 	case f.Met == 0:
-		return "never triggered"
+		return cmp.Or(f.Undecided, "never triggered")
 	}
 	return "held"
 }

@@ -208,5 +208,65 @@ func (s *Series) Resample(samples []float64, from int, c Clock) {
 	}
 }
 
+// A column is steady if it has so many intervals between values, and three in
+// four of them are near the median. One of more than gapPeriods is then a gap.
+const (
+	steadyIntervals = 8
+	gapPeriods      = 3
+)
+
+// Gap returns the first stretch in which a column that was recorded at a steady
+// rate has no value, and that rate's period. The stretch starts at the last
+// value before it, and is empty if there is none. A column that was recorded
+// only at its changes has no gaps.
+func (s *Series) Gap(c Clock) (from, to, period time.Duration) {
+	if len(s.Times) <= steadyIntervals {
+		return 0, 0, 0
+	}
+	intervals := make([]float64, len(s.Times)-1)
+	for i := range intervals {
+		intervals[i] = s.Times[i+1] - s.Times[i]
+	}
+	slices.Sort(intervals)
+	median := intervals[len(intervals)/2]
+	low, _ := slices.BinarySearch(intervals, median/2)
+	high, _ := slices.BinarySearch(intervals, median*2)
+	if 4*(high-low) < 3*len(intervals) {
+		return 0, 0, 0
+	}
+	for i, at := range s.Times {
+		next := s.Last
+		if i+1 < len(s.Times) {
+			next = s.Times[i+1]
+		}
+		// What lies before the case, or within one step, hides no sample.
+		if next > 0 && next-at > max(gapPeriods*median, float64(c)) {
+			return time.Duration(at), time.Duration(next), time.Duration(median)
+		}
+	}
+	return 0, 0, 0
+}
+
+// Unseen counts, before a sample, the values that no sample shows because
+// another follows them too soon, and that lie outside the samples on both sides.
+func (s *Series) Unseen(samples int, c Clock, t *spec.Type, tolerance float64) (count int, first time.Duration) {
+	var around [2]float64
+	for i, at := range s.Times {
+		k := c.Within(time.Duration(at))
+		if at < 0 || k+1 >= samples {
+			continue
+		}
+		s.Resample(around[:], k, c)
+		v := s.Values[i]
+		outside := v < min(around[0], around[1])-tolerance || v > max(around[0], around[1])+tolerance
+		if outside || !t.Numeric() && v != around[0] && v != around[1] {
+			if count++; count == 1 {
+				first = time.Duration(at)
+			}
+		}
+	}
+	return count, first
+}
+
 // Samples returns how many samples the recording reaches.
 func (s *Series) Samples(c Clock) int { return c.Within(time.Duration(s.Last+float64(c)/1000)) + 1 }

@@ -118,5 +118,8 @@ func (c Clock) Show(samples int) string {
 // between samples is brought forward, so that sampling never excuses.
 func (c Clock) Within(d time.Duration) int { return int(d / time.Duration(c)) }
 
+// TooCoarse reports that there is a deadline, and that it is shorter than a step.
+func (c Clock) TooCoarse(deadline time.Duration) bool { return 0 < deadline && c.Within(deadline) == 0 }
+
 // AtLeast returns the fewest steps that fill a time.
 func (c Clock) AtLeast(d time.Duration) int { return c.Within(d + time.Duration(c) - 1) }

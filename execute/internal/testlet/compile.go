@@ -133,7 +133,7 @@ func (c *compiler) identify() {
 		code = fmt.Append(code, ch.Text, ch.role, ch.register)
 	}
 	for _, p := range c.probes {
-		code = fmt.Append(code, p.Key, p.value, p.guard, p.time)
+		code = fmt.Append(code, p.Key, p.finding.Subject, p.value, p.guard, p.time)
 	}
 	for _, a := range c.assessments {
 		code = fmt.Append(code, a.name)

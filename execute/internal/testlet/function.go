@@ -214,6 +214,11 @@ func (c call) recorded() value {
 	if c.unreadable(key.file, c.Args[0].At, s.err); s.err != nil {
 		return value{}
 	}
+	// With times of day, the case would end before the second row.
+	if start := time.Duration(s.Times[0]); start > c.program.Step {
+		c.problem(c.At, fmt.Sprintf("%s has no value of %s before %s", key.file, key.column, signal.Clock(start).Show(1)), "count its time from 0 s")
+		return value{}
+	}
 	return c.look(&machine.Table{Times: s.Times, Values: s.Values}, key.typ)
 }
 

@@ -36,6 +36,9 @@ func (c *testCase) runOn(t *language.Trial, name string, session *target.Session
 		// What follows from other inputs says nothing of this case, good or bad.
 		return &trace{testCase: c}, other
 	}
+	if err == nil {
+		err = p.unseen(tr.samples)
+	}
 	return tr, err
 }
 
@@ -47,6 +50,8 @@ type playback struct {
 	outputs []*channel
 	// samples is the length of the recording, and next the sample to give.
 	samples, next int
+	// end says why there are no more samples.
+	end string
 }
 
 func (c *testCase) openPlayback(t *language.Trial, file string) (*playback, error) {
@@ -70,7 +75,15 @@ func (c *testCase) openPlayback(t *language.Trial, file string) (*playback, erro
 		if s.Resample(first, 0, c.clock); math.IsNaN(first[0]) {
 			return nil, language.Unknown(fmt.Sprintf("%s has no value of %s at 0 s, where the case starts", file, ch.Text))
 		}
-		p.series[ch], p.samples = s, s.Samples(c.clock)
+		if len(p.series) == 0 {
+			p.samples, p.end = s.Samples(c.clock), file+" has no more rows"
+		}
+		p.series[ch] = s
+		// Held through a gap, an output would meet demands that nobody saw it meet.
+		if from, to, period := s.Gap(c.clock); from < to && ch.role == record.OutputCurve && c.clock.Within(from+period/2) < p.samples {
+			p.samples, p.end = max(c.clock.Within(from+period/2)+1, 0), fmt.Sprintf("%s has a gap in %s from %s to %s, and elsewhere a value every %s; record it again",
+				file, ch.Text, signal.Clock(from).Show(1), signal.Clock(to).Show(1), signal.Clock(period).Show(1))
+		}
 	}
 	return p, nil
 }
@@ -81,9 +94,30 @@ func (p *playback) Steps(_ time.Duration, count int, _, out []target.Channel) (i
 		p.series[ch].Resample(out[i].Samples[:done], p.next, p.clock)
 	}
 	if p.next += done; done < count {
-		return done, &target.Ended{Why: p.path + " has no more rows"}
+		return done, recordingEnd(p.end)
 	}
 	return done, nil
+}
+
+// A recordingEnd says why a recording cannot give the next sample.
+type recordingEnd string
+
+func (e recordingEnd) Error() string { return string(e) }
+
+// unseen reports an output that has a pulse between two samples, which no check
+// could notice.
+func (p *playback) unseen(samples int) error {
+	for _, ch := range p.outputs {
+		if count, first := p.series[ch].Unseen(samples, p.clock, ch.typ, ch.tolerance); count > 0 {
+			remedy := "shorten the step"
+			if ch.typ.Numeric() {
+				remedy += ", or declare a tolerance"
+			}
+			return language.Unknown(fmt.Sprintf("%s has a value of %s at %s that falls between two samples and is like neither (%d in all); %s",
+				p.path, ch.Text, signal.Clock(first).Show(1), count, remedy))
+		}
+	}
+	return nil
 }
 
 // adoptInputs puts the recorded inputs in the place of the case's own, since the

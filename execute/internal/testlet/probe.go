@@ -2,6 +2,7 @@ package testlet
 
 import (
 	"math"
+	"time"
 
 	"github.com/dossier/dossier/execute/internal/machine"
 	"github.com/dossier/dossier/execute/internal/notation"
@@ -17,8 +18,10 @@ type probe struct {
 	// so that a check which never applied is not taken for one that held.
 	value, guard machine.Register
 	// time is that of after or within, in samples.
-	time    int
-	finding signal.Finding
+	time int
+	// deadline is the time of within, as written.
+	deadline time.Duration
+	finding  signal.Finding
 	// readsOutput is set if the check can say something of the target.
 	readsOutput bool
 }
@@ -39,7 +42,8 @@ func (c *compiler) compileChecks(st *state) {
 		p.value = c.registerOf(v)
 		expected := check.Key + " " + check.Condition.Source()
 		if check.Time != nil && check.Key == "expect" {
-			p.time, expected = c.clock.Within(c.duration(check.Time, 0)), check.Condition.Source()+" within "+check.Time.Source()
+			p.deadline = c.duration(check.Time, 0)
+			p.time, expected = c.clock.Within(p.deadline), check.Condition.Source()+" within "+check.Time.Source()
 		} else if check.Time != nil {
 			p.time, expected = c.clock.AtLeast(c.duration(check.Time, 0)), expected+" after "+check.Time.Source()
 		}

@@ -32,6 +32,8 @@ type trace struct {
 	entered []record.Points
 	tallies []tally
 	timing  *record.Timing
+	// overdue is the longest that a reply came after the next sample was due.
+	overdue time.Duration
 }
 
 // record runs the case. The trace holds what there was before any error.
@@ -55,7 +57,7 @@ func (c *testCase) record(ctx context.Context, p platform, realTime bool) (*trac
 	var pace *pacer
 	if realTime {
 		pace = &pacer{step: c.program.Step}
-		defer func() { tr.timing = pace.timing() }()
+		defer func() { tr.timing, tr.overdue = pace.timing(), pace.overdue }()
 	}
 	for over := false; !over; {
 		var stop error
@@ -90,10 +92,11 @@ func (c *testCase) record(ctx context.Context, p platform, realTime bool) (*trac
 		}
 		pace.finish(tr.samples)
 		_, ended := errors.AsType[*target.Ended](err)
+		_, exhausted := errors.AsType[recordingEnd](err)
 		switch {
 		case ended && done == count && stop == nil && (over || !scout.Drive()):
 			return tr, nil // the target and the case end together
-		case ended:
+		case ended || exhausted:
 			return tr, language.Unknown(fmt.Sprintf("at %s, before the case's end, %v", c.clock.Show(tr.samples), err))
 		case err != nil && done == 0 && count > 1:
 			return tr, fmt.Errorf("between %s and %s, %w", c.clock.Show(tr.samples), c.clock.Show(tr.samples+count), err)
@@ -171,10 +174,10 @@ func (tr *trace) take(registers []float64) {
 // A pacer holds samples to the clock. Each is due at a multiple of the step from
 // the first, so that lateness does not add up. A nil pacer does nothing.
 type pacer struct {
-	step            time.Duration
-	start           time.Time
-	sum, worst      time.Duration
-	begun, overruns int
+	step                time.Duration
+	start               time.Time
+	sum, worst, overdue time.Duration
+	begun, overruns     int
 }
 
 // spin is the last part of a wait, for which timers are too coarse.
@@ -203,8 +206,11 @@ func (p *pacer) await(ctx context.Context, sample int) {
 }
 
 func (p *pacer) finish(next int) {
-	if p != nil && time.Since(p.start) > time.Duration(next)*p.step {
-		p.overruns++
+	if p == nil {
+		return
+	}
+	if late := time.Since(p.start) - time.Duration(next)*p.step; late > 0 {
+		p.overruns, p.overdue = p.overruns+1, max(p.overdue, late)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/dossier/dossier/execute/internal/assess"
 	"github.com/dossier/dossier/execute/internal/language"
@@ -46,6 +47,7 @@ func (c *testCase) run(t *language.Trial) error {
 	v.judgeMonitors()
 	v.judgeProbes()
 	v.judgeRanges()
+	v.judgePace()
 	// Scripts are written for whole runs, and would misjudge a part.
 	if err == nil {
 		err = v.assess()
@@ -193,7 +195,7 @@ func (v *verdict) judgeProbes() {
 			v.stored.Untriggered = append(v.stored.Untriggered, v.checks(&f)...)
 			continue
 		}
-		if len(f.Violated) > 0 {
+		if f.Resolve(v.clock, t.deadline); len(f.Violated) > 0 {
 			f.Seen = v.values(f.Curves, f.Violated[0].From)
 		}
 		if v.report(&f); t.readsOutput {
@@ -230,6 +232,19 @@ func (v *verdict) judgeRanges() {
 	}
 }
 
+// judgePace keeps a run that fell behind the clock from passing: on a rig, a
+// sample that was read late may show a result that came after its deadline.
+func (v *verdict) judgePace() {
+	for _, ch := range v.channels {
+		if ch.role == record.OutputCurve && v.overdue > time.Duration(ch.lag)*v.program.Step {
+			v.Check(record.Check{Subject: "real time", Expected: "each reply before the next sample is due", Verdict: record.Unknown,
+				Actual: fmt.Sprintf("%d of %d samples overran, by up to %.3f ms; lengthen the step, or allow for it with: output %s within TIME",
+					v.timing.Overruns, v.samples, 1e3*v.overdue.Seconds(), ch.Text)})
+			return
+		}
+	}
+}
+
 // assess calls the off-line assessments.
 func (v *verdict) assess() error {
 	for _, a := range v.assessments {
@@ -244,8 +259,13 @@ func (v *verdict) assess() error {
 				run.Signals = append(run.Signals, v.signals[ch.index])
 			}
 		}
+		// The states of a reactive case say something of the target.
+		readsOutput := false
 		for i, g := range v.machines {
-			run.Machines[g.path] = func() *signal.Signal { return v.states(i) }
+			run.Machines[g.path] = func() *signal.Signal {
+				readsOutput = readsOutput || v.reactive
+				return v.states(i)
+			}
 		}
 		before := len(v.Record.Checks)
 		result, err := v.Scripts.Call(v.Trial, a.function, run)
@@ -255,7 +275,12 @@ func (v *verdict) assess() error {
 				made[i].Requirement = a.requirements[0]
 			}
 		}
-		if len(made) > 0 {
+		for _, ch := range v.channels {
+			if ch.role == record.OutputCurve || ch.readsOutput {
+				readsOutput = readsOutput || slices.Contains(run.Read, v.signals[ch.index])
+			}
+		}
+		if len(made) > 0 && readsOutput {
 			v.credit(a.requirements)
 		}
 		if err != nil {
