@@ -25,7 +25,7 @@ func (b *book) grid(first *sheet, title string, table *report.Table) []*sheet {
 		s.begin(widths, header)
 		s.title(title)
 		s.across(report.Plain(note), style{role: noteRole, size: 9})
-		s.header(table.Columns)
+		s.header(table.Columns, sample)
 	}
 	finish := func(s *sheet) {
 		for i := range table.Columns {
@@ -64,11 +64,12 @@ func (b *book) grid(first *sheet, title string, table *report.Table) []*sheet {
 	return sheets
 }
 
-// header keeps all titles to the left, clear of the filters' buttons.
-func (s *sheet) header(columns []report.Column) {
+// header puts each title on the side of its values. Else a number stands nearer
+// to the next column's title than to its own.
+func (s *sheet) header(columns []report.Column, sample []report.Row) {
 	cells := make([]any, len(columns))
 	for i, column := range columns {
-		cells[i] = s.cell(i, report.Plain(column.Title), style{role: headerRole})
+		cells[i] = s.cell(i, report.Plain(column.Title), style{role: headerRole, right: len(sample) > 0 && report.IsNumber(sample[0].Cells[i])})
 	}
 	s.write(cells, 20)
 }

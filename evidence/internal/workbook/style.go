@@ -70,6 +70,9 @@ func (b *book) style(look style) int {
 	if look.right {
 		format.Alignment.Horizontal, format.Alignment.Indent = "right", 1
 	}
+	if look.right && look.role == headerRole {
+		format.Alignment.Indent = 2 // clear of the filter's button
+	}
 	if look.percent {
 		format.CustomNumFmt = new("0.0%")
 	}

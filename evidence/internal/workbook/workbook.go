@@ -45,6 +45,9 @@ func Render(ctx context.Context, document *report.Document, sheetRows int) ([]by
 		anchors: map[report.Anchor]place{}, styles: map[style]int{},
 	}
 	defer b.file.Close()
+	// Columns are measured in digits of the default font. Where Calibri is not
+	// installed, its stand-in makes them too wide for a screen.
+	b.check(b.file.SetDefaultFont(fontFamily))
 
 	var contents *sheet
 	for i, section := range document.Sections {
@@ -101,7 +104,12 @@ func (b *book) section(chapter *report.Section, prose *sheet) {
 				continue
 			}
 			if prose == nil {
-				prose = b.addSheet(chapter.Title)
+				name := chapter.Title
+				if b.hasSheet(name) {
+					// A number would make it look like the rest of a long table.
+					name += " notes"
+				}
+				prose = b.addSheet(name)
 				prose.begin(proseWidths, 0)
 			}
 			if !headed {

@@ -76,6 +76,24 @@ func TestRowsContinueOnFurtherSheetsAndLinksFollowThem(t *testing.T) {
 	}
 }
 
+func TestSheetsReadWellOnAScreen(t *testing.T) {
+	file := open(t, SheetRows, &report.Table{Sheet: "Body", Columns: report.Columns("Origin", "Passed"),
+		Rows: slices.Values([]report.Row{report.Cells(report.Plain("imported"), report.Count(3))})},
+		report.Paragraph{Text: report.Plain("No signals.")})
+	for cell, want := range map[string]string{"A3": "left", "A4": "left", "B3": "right", "B4": "right"} {
+		id, _ := file.GetCellStyle("Body", cell)
+		if look, err := file.GetStyle(id); err != nil || look.Alignment.Horizontal != want {
+			t.Errorf("%s is not set to the %s (%v)", cell, want, err)
+		}
+	}
+	if font, _ := file.GetDefaultFont(); font != fontFamily {
+		t.Errorf("columns are measured in %s, and written in %s", font, fontFamily)
+	}
+	if got := strings.Join(file.GetSheetList(), ","); got != "Summary,Contents,Body,Body notes" {
+		t.Errorf("sheets: %s", got)
+	}
+}
+
 func TestTextStaysWholeAndStaysText(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1":                                "",
