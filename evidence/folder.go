@@ -86,6 +86,9 @@ func mayFollow(what string, s shelf, old *manifest, files Files) error {
 	case slices.Equal(files[ManifestFile], data), slices.Equal(files[earlierFile(old.Sequence)], data):
 		return nil
 	case isSignOff:
+		if signed, err := filesShelf(files).manifest(); err == nil && signed.Build.Commit != old.Build.Commit {
+			return fmt.Errorf("%s is of commit %.12s, and the one that was signed of %.12s; put each release in a place of its own", what, old.Build.Commit, signed.Build.Commit)
+		}
 		return fmt.Errorf("%s is not the one that was signed: another build or sign-off came between; look at it and sign again", what)
 	case old.Sequence > 1:
 		return fmt.Errorf("%s %w; keep it, or pass --replace to put a new one in its place and gather the signatures again", what, ErrSignedOff)

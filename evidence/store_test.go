@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"sync"
 	"testing"
 
@@ -69,6 +70,19 @@ func (at place) holds(t *testing.T, files Files) {
 	if !reflect.DeepEqual(p.Files, files) {
 		t.Fatal("another package is there")
 	}
+}
+
+func TestSignOffLeavesTheFolderOfAnotherRelease(t *testing.T) {
+	dir, author := filepath.Join(t.TempDir(), "out"), issue(t, "Author", nil).as("author")
+	build := func(digit string) Files {
+		files, err := Seal(t.Context(), Files{"data/a": nil}, Provenance{Project: "Sample", Commit: strings.Repeat(digit, 40)}, author)
+		noError(t, err)
+		return files
+	}
+	noError(t, WriteFolder(dir, build("2")))
+	reviewed, err := SignOff(t.Context(), build("1"), issue(t, "Reviewer", nil).as("reviewer"), nil)
+	noError(t, err)
+	refused(t, CanWriteSignOff(dir, reviewed), "is of commit 222222222222")
 }
 
 func TestSignOffIsNeverLostSilently(t *testing.T) {
