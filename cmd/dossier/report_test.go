@@ -16,6 +16,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/internal/project"
 )
 
 func init() {
@@ -93,6 +94,17 @@ func sameFigures(ts *testscript.TestScript, _ bool, args []string) {
 		figures["Requirements with "+class+" cases"] = each.HasCases
 		figures["Of those, executed in a "+class+" case"] = each.Executed
 		figures["Of those, all "+class+" cases passed"] = each.Verified
+	}
+	for _, tool := range stored.Code {
+		name := tool.Tool
+		if tool.Imported {
+			name += ", imported"
+		}
+		for m, word := range map[project.Measure]string{project.StatementCoverage: "Statement", project.DecisionCoverage: "Decision", project.MCDCCoverage: "MC/DC"} {
+			if total := tool.Total.Of(m); tool.Criteria[m] != "" {
+				figures[word+" coverage of the code ("+name+")"] = coverage.Figure{Covered: total.Covered, Total: total.Total}
+			}
+		}
 	}
 
 	printed, err := exec.Command("pdftotext", "-layout", ts.MkAbs(args[0]+"/report.pdf"), "-").Output()

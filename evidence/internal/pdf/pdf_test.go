@@ -61,6 +61,20 @@ func pages(t *testing.T, file []byte) []string {
 	return strings.Split(strings.TrimSuffix(string(out), "\f"), "\f")
 }
 
+func TestSummaryStaysOnItsPage(t *testing.T) {
+	for rows, cut := range map[int]bool{3: false, 100: true} {
+		d := document()
+		d.Paper, d.Sections[0].Blocks = report.Letter, []report.Block{&report.Table{
+			Columns: report.Columns("Problem"), Rest: "More follow.",
+			Rows: slices.Values(slices.Repeat([]report.Row{report.Cells(report.Plain("one\ntwo"))}, rows)),
+		}}
+		text := pages(t, render(t, d, 100).Volumes[0])
+		if strings.Contains(text[1], "More follow.") != cut || !strings.Contains(text[2], "Contents") {
+			t.Errorf("%d rows:\n%s%s", rows, text[1], text[2])
+		}
+	}
+}
+
 func TestVolumesHoldEveryRowUnderAHeader(t *testing.T) {
 	ids := make([]string, 500)
 	for i := range ids {

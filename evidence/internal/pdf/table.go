@@ -63,12 +63,18 @@ func (w *writer) cell(c cell, x, y float64, first, end int) {
 	}
 }
 
-// row draws one row, over several pages if it is tall.
-func (w *writer) row(g grid, anchor report.Anchor, cells []cell) {
+// tallest returns the lines that a row takes.
+func tallest(cells []cell) int {
 	count := 1
 	for _, c := range cells {
 		count = max(count, len(c.lines))
 	}
+	return count
+}
+
+// row draws one row, over several pages if it is tall.
+func (w *writer) row(g grid, anchor report.Anchor, cells []cell) {
+	count := tallest(cells)
 	room := func() int { return int((w.bottom - w.y - 2*g.padding) / g.leading) }
 	for first := 0; first < count && w.err == nil; {
 		if rest := count - first; first > 0 || room() < rest && (rest <= keptLines || room() < 3) {
@@ -132,14 +138,7 @@ func (w *writer) table(table *report.Table) {
 	g.header = func() { w.row(head, "", titles) }
 
 	// A header is never left alone at the foot of a page.
-	lines := 0
-	for _, c := range set(sample[0]) {
-		lines = max(lines, min(len(c.lines), keptLines))
-	}
-	headLines := 0
-	for _, c := range titles {
-		headLines = max(headLines, len(c.lines))
-	}
+	lines, headLines := min(tallest(set(sample[0])), keptLines), tallest(titles)
 	w.need(float64(headLines+lines+2)*g.leading + 12)
 	if g.header(); headLines > keptLines {
 		g.header = nil
@@ -151,7 +150,13 @@ func (w *writer) table(table *report.Table) {
 		if g.background = 0; row.Total {
 			g.background = drawing.GreyTint
 		}
-		w.row(g, row.Anchor, set(row))
+		cells := set(row)
+		if table.Rest != "" && w.y+float64(tallest(cells))*g.leading+2*g.padding+3+note.leading() > w.bottom {
+			w.y += 3
+			w.lines(w.wrap(report.Plain(table.Rest), note, w.width), left, note)
+			break
+		}
+		w.row(g, row.Anchor, cells)
 	}
 	w.y += 10
 }

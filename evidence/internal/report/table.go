@@ -12,8 +12,11 @@ type Table struct {
 	Sheet string
 	// Note explains the table, and Empty stands in its place if it has no rows.
 	Note, Empty string
-	Columns     []Column
-	Rows        iter.Seq[Row]
+	// Rest, if set, ends the table at the foot of a printed page, and stands
+	// for the rows that are left out. They must be given elsewhere.
+	Rest    string
+	Columns []Column
+	Rows    iter.Seq[Row]
 }
 
 // A Column is the head of a column.

@@ -98,18 +98,35 @@ func (x *index) moves(d *coverage.Diff) *report.Table {
 	}
 }
 
-func (x *index) changedFindings(d *coverage.Diff) *report.Table {
-	row := func(change report.Status) func(coverage.Finding) report.Row {
-		return func(f coverage.Finding) report.Row {
-			return report.Cells(one(x.subject(f.Subject)), change, plain(string(f.Rule)), plain(string(f.Severity)), plain(f.Message))
+// waivedFindings has the findings that waivers cover, without severity and message.
+func (x *index) waivedFindings() map[coverage.Finding]bool {
+	waived := map[coverage.Finding]bool{}
+	if x.Audit != nil {
+		for _, w := range x.Audit.Waivers {
+			for _, f := range w.Findings {
+				waived[coverage.Finding{Rule: f.Rule, Subject: f.Subject, Related: f.Related}] = true
+			}
 		}
 	}
+	return waived
+}
+
+func (x *index) changedFindings(d *coverage.Diff) *report.Table {
+	waived := x.waivedFindings()
+	row := func(f coverage.Finding, change report.Status) report.Row {
+		return report.Cells(one(x.subject(f.Subject)), change, plain(string(f.Rule)), plain(string(f.Severity)), plain(f.Message))
+	}
+	opened := func(f coverage.Finding) report.Row { return row(f, status(report.Doubtful, "opened")) }
+	closed := func(f coverage.Finding) report.Row {
+		if waived[coverage.Finding{Rule: f.Rule, Subject: f.Subject, Related: f.Related}] {
+			return row(f, status(report.Noted, "waived"))
+		}
+		return row(f, status(report.Noted, "closed"))
+	}
 	return &report.Table{
-		Sheet: "Changed findings", Note: "A finding closes when it is mended or waived.", Empty: "No finding was opened or closed.",
+		Sheet: "Changed findings", Note: "A closed finding is no longer raised. A waived one still is, and a waiver now covers it.", Empty: "No finding was opened or closed.",
 		Columns: []report.Column{column("Subject"), filter("Change"), filter("Rule"), filter("Severity"), column("Finding")},
-		Rows: func(yield func(report.Row) bool) {
-			_ = each(d.Opened, row(status(report.Doubtful, "opened")), yield) && each(d.Closed, row(status(report.Noted, "closed")), yield)
-		},
+		Rows:    func(yield func(report.Row) bool) { _ = each(d.Opened, opened, yield) && each(d.Closed, closed, yield) },
 	}
 }
 

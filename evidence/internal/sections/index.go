@@ -29,6 +29,9 @@ type index struct {
 	modelOf     map[string]*ism.Model
 	unitNamed   map[string]*record.Unit
 	digests     map[string]string
+	// stems counts the cases with each stem, and unitCases those of each unit.
+	stems     map[string]int
+	unitCases map[string]tally
 }
 
 // A procedure is what carries out some cases.
@@ -43,6 +46,7 @@ func newIndex(source *Source) *index {
 		regions: map[string]*coverage.Region{}, tests: map[string]*trace.Test{}, functions: map[string][]*project.Function{},
 		procedureOf: map[string]*procedure{}, modelNamed: map[string]*ism.Model{}, modelOf: map[string]*ism.Model{},
 		unitNamed: map[string]*record.Unit{}, digests: map[string]string{}, measured: map[measuredFunction]*coverage.CodePart{},
+		stems: map[string]int{}, unitCases: map[string]tally{},
 	}
 	for i, n := range x.Graph.Requirements {
 		x.covered[n] = x.Coverage.Requirements[i]
@@ -60,6 +64,11 @@ func newIndex(source *Source) *index {
 			x.procedureOf[p.name], x.procedures = p, append(x.procedures, p)
 		}
 		x.tests[t.ID], p.tests = t, append(p.tests, t)
+		x.stems[stem(t.ID)]++
+		if x.unitCases[t.Unit] == nil {
+			x.unitCases[t.Unit] = tally{}
+		}
+		x.unitCases[t.Unit][t.Verdict]++
 	}
 	for _, f := range x.Graph.Functions {
 		subject := f.Subject()

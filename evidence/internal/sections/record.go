@@ -10,8 +10,10 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
+func passedWithoutCredit(t *trace.Test) bool { return t.Verdict == record.Passed && t.NoCredit != "" }
+
 func testStatus(t *trace.Test) report.Status {
-	if t.Verdict == record.Passed && t.NoCredit != "" {
+	if passedWithoutCredit(t) {
 		return status(report.Noted, "passed, no credit")
 	}
 	return verdictStatus(t.Verdict)

@@ -10,6 +10,7 @@ import (
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/rules"
 )
 
 var measureNames = map[project.Measure]string{project.StatementCoverage: "Statement", project.DecisionCoverage: "Decision", project.MCDCCoverage: "MC/DC"}
@@ -44,6 +45,38 @@ func (x *index) structuralFigures() report.Figures {
 	return figures
 }
 
+// measureObjectives are the objectives that ask for each measure.
+var measureObjectives = map[project.Measure]string{project.StatementCoverage: "A-7.7", project.DecisionCoverage: "A-7.6", project.MCDCCoverage: "A-7.5"}
+
+// notMeasured says what the figures on the code leave out, if anything: measures
+// that the software level asks for, and functions. Bars at 100% do not show it.
+func (x *index) notMeasured() []report.Block {
+	var missing, sentences []string
+	for _, m := range project.Measures {
+		asked := x.Audit != nil && slices.ContainsFunc(x.Audit.Objectives, func(o rules.Objective) bool { return o.ID == measureObjectives[m] })
+		if asked && !slices.ContainsFunc(x.Coverage.Code, func(tool *coverage.Code) bool { return tool.Criteria[m] != "" }) {
+			missing = append(missing, measureNames[m])
+		}
+	}
+	if len(missing) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Coverage of the code that level %s asks for and no tool measured: %s.", x.Project.Settings.Project.SoftwareLevel, strings.Join(missing, ", ")))
+	}
+	if n := len(x.unmeasured(x.Coverage.Code...)); n > 0 && len(x.Coverage.Code) > 0 {
+		sentences = append(sentences, "The figures on the code leave out "+count(n, "function")+" that no tool measured.")
+	}
+	if len(sentences) == 0 {
+		return nil
+	}
+	return []report.Block{report.Paragraph{Text: report.Plain(report.Doubtful.Symbol() + " " + strings.Join(sentences, " "))}}
+}
+
+// unmeasured returns the functions of the sources that none of some tools measured.
+func (x *index) unmeasured(tools ...*coverage.Code) []*project.Function {
+	return where(x.Graph.Functions, func(f *project.Function) bool {
+		return !f.FileLevel && !slices.ContainsFunc(tools, func(tool *coverage.Code) bool { return x.measured[measuredFunction{tool, f}] != nil })
+	})
+}
+
 func (x *index) structuralCoverage() *report.Section {
 	section := part("structural-coverage", "Structural coverage")
 	if len(x.Coverage.Code) == 0 {
@@ -55,6 +88,9 @@ func (x *index) structuralCoverage() *report.Section {
 		var about report.Facts
 		for _, m := range project.Measures {
 			about = append(about, fact(measureNames[m], plain(cmp.Or(tool.Criteria[m], "not measured"))))
+		}
+		if n := len(x.unmeasured(tool)); n > 0 {
+			about = append(about, fact("Left out", plain(count(n, "function")+" of the sources, which this tool did not measure")))
 		}
 		if !tool.Imported {
 			about = append(about, fact("Measured during", plain("the run of this package's cases")))

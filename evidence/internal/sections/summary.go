@@ -13,7 +13,7 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
-// problemsListed is how many open problems the summary's one page has room for.
+// problemsListed is the most open problems that the summary lists.
 const problemsListed = 8
 
 func (x *index) summary() *report.Section {
@@ -35,6 +35,7 @@ func (x *index) summary() *report.Section {
 		x.verdict(len(short), tally), tiles,
 		report.Heading{Text: "Coverage"},
 		slices.Concat(stepFigures("Requirements", s.Requirements), measured(x.conditionFigures()[1:], x.inputFigures()), x.structuralFigures()),
+		report.For(report.PDF|report.Workbook|report.HTML, x.notMeasured()...),
 		report.For(report.PDF|report.HTML, report.Heading{Text: "Requirements by status"}, report.Picture{Drawing: x.statusChart()}),
 		report.Heading{Text: "Open problems"},
 		x.problems(short),
@@ -66,6 +67,9 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 	rest := " There are no test cases."
 	if len(x.Graph.Tests) > 0 {
 		rest = " Of " + count(len(x.Graph.Tests), "case") + ": " + tally.String() + "."
+	}
+	if idle := len(where(x.Graph.Tests, passedWithoutCredit)); idle > 0 {
+		rest += fmt.Sprintf(" %d of the passed cases %s no coverage.", idle, agree(idle, "earns", "earn"))
 	}
 	if imported := len(where(x.Graph.Tests, isImported)); imported > 0 {
 		rest += fmt.Sprintf(" %d of these results %s imported from other test runners.", imported, agree(imported, "is", "are"))
@@ -140,7 +144,7 @@ func (x *index) problems(short []*trace.Node) *report.Table {
 	}
 	table := &report.Table{
 		Empty: "No finding is open, and no requirement falls short.", Columns: report.Columns("Item", "Status", "Problem"),
-		Rows: slices.Values(rows[:min(len(rows), problemsListed)]),
+		Rows: slices.Values(rows[:min(len(rows), problemsListed)]), Rest: "More follow in the sections on findings and on coverage.",
 	}
 	if len(rows) > problemsListed {
 		table.Note = "These are the worst. The sections on findings and on coverage list them all."

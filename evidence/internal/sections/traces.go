@@ -12,9 +12,14 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
-// printedTests is the number of cases up to which the PDF has the matrices that
-// take a row or an entry for each. Past it, one listing serves for them all.
+// printedTests is the number of cases up to which the PDF's matrices name each
+// in full. Past it they are abridged and grouped.
 const printedTests = 200
+
+const (
+	abridgedNote   = "A name that starts with … begins like the one before it."
+	nothingToTrace = "There is nothing to trace from."
+)
 
 // sheetWords are short enough for the name of a sheet.
 var sheetWords = map[trace.Item]string{
@@ -66,10 +71,7 @@ func (x *index) matrix(m trace.Matrix) []report.Block {
 	case len(x.Graph.Tests) <= printedTests || !isOfTests(m.To) && !isOfTests(m.From):
 		return []report.Block{table}
 	case isOfTests(m.From):
-		printed = report.Paragraph{Text: report.Text{
-			{Text: table.Note + " Each case stands with its procedure, requirements and result under "}, {Text: "Test cases", Link: "test-cases"},
-			{Text: " or "}, {Text: "Imported results", Link: "imported"}, {Text: ". The workbook and the HTML also have this matrix by itself."},
-		}}
+		printed = x.groupedMatrix(m, table.Note)
 	default:
 		printed = x.matrixTable(m, true)
 	}
@@ -87,10 +89,10 @@ func (x *index) matrixTable(m trace.Matrix, abridged bool) *report.Table {
 		note = fmt.Sprintf("%s, of which %d %s no link.", count(len(m.Rows), "item"), unlinked, agree(unlinked, "has", "have"))
 	}
 	if abridged {
-		note += " A name that starts with … begins like the one before it."
+		note += " " + abridgedNote
 	}
 	return &report.Table{
-		Sheet: capital(sheetWords[m.From]) + " to " + sheetWords[m.To], Note: note, Empty: "There is nothing to trace from.",
+		Sheet: capital(sheetWords[m.From]) + " to " + sheetWords[m.To], Note: note, Empty: nothingToTrace,
 		Columns: []report.Column{column(capital(string(m.From))), unless(!ofRequirements || abridged, column("Title")), unless(!ofRequirements, filter("Status")),
 			{Title: capital(string(m.To)), Spread: true}},
 		Rows: report.Each(m.Rows, func(r trace.Row) report.Row {
@@ -119,13 +121,12 @@ func (x *index) matrixTable(m trace.Matrix, abridged bool) *report.Table {
 // abridge leaves out the name of the model, which opens the ID of a generated
 // case, where it is that of the case before.
 func (x *index) abridge(list report.List, ids []string) {
-	stem := ""
+	before := ""
 	for i, id := range ids {
-		rest, repeated := strings.CutPrefix(id, stem)
-		if repeated && stem != "" {
-			list[i].Text = "…" + rest
-		} else if stem = ""; x.tests[id].Kind == record.Generated {
-			stem = id[:strings.LastIndex(id, "-")+1]
+		if before != "" && stem(id) == before {
+			list[i].Text = "…" + id[len(before):]
+		} else if before = ""; x.tests[id].Kind == record.Generated {
+			before = stem(id)
 		}
 	}
 }

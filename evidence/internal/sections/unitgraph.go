@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/drawing"
 	"github.com/dossier/dossier/internal/record"
 )
@@ -23,12 +24,12 @@ type slot struct {
 
 // unitGraph draws the units by level, the lowest at the bottom, with an arrow
 // from each to those that it uses.
-func unitGraph(units []record.Unit) *drawing.Drawing {
+func unitGraph(units []record.Unit, statusOf func(*record.Unit) report.Status) *drawing.Drawing {
 	const between, margin, gap = 10.0, 46.0, 34.0
 	name, word := drawing.Font{Size: 8.5, Bold: true}, drawing.Font{Size: 7.5}
 	levels, slots, lines := map[int][]*slot{}, map[string]*slot{}, 1
 	for i := range units {
-		s := &slot{unit: &units[i], lines: name.Wrap(units[i].Name, 110), width: 62}
+		s := &slot{unit: &units[i], lines: name.Wrap(units[i].Name, 110), width: max(62, word.Width(statusOf(&units[i]).String())+12)}
 		for _, line := range s.lines {
 			s.width = max(s.width, name.Width(line)+16)
 		}
@@ -97,7 +98,7 @@ func unitGraph(units []record.Unit) *drawing.Drawing {
 			if s.unit == nil {
 				continue
 			}
-			status := verdictStatus(s.unit.Verdict)
+			status := statusOf(s.unit)
 			d.Add(drawing.Box{X: s.x - s.width/2, Y: y, Width: s.width, Height: height, Radius: 4,
 				Style: drawing.Style{Fill: status.Tone.Tint(), Stroke: status.Tone.Ink()}})
 			for j, line := range s.lines {

@@ -18,7 +18,7 @@ func (x *index) units() *report.Section {
 	}
 	graph := report.Block(prose(fmt.Sprintf("With more than %d units the graph is not drawn. The table has all that it would show.", maxDrawnUnits)))
 	if len(x.Units) <= maxDrawnUnits {
-		graph = report.Picture{Caption: "An arrow leads from a unit to one that it uses.", Drawing: unitGraph(x.Units)}
+		graph = report.Picture{Caption: "An arrow leads from a unit to one that it uses.", Drawing: unitGraph(x.Units, x.unitStatus)}
 	}
 	section.Parts = []*report.Section{
 		part("unit-order", "Order of testing", report.For(report.PDF|report.HTML, graph), &report.Table{
@@ -27,7 +27,7 @@ func (x *index) units() *report.Section {
 			Rows: func(yield func(report.Row) bool) {
 				for i, u := range x.Units {
 					if !yield(report.Row{Anchor: x.unit(u.Name).Link, Cells: []report.Cell{one(x.unit(u.Name)), report.Count(i + 1), report.Count(u.Level),
-						listOf(u.Uses, x.unit), joined(u.Services), verdictStatus(u.Verdict), plain(u.Reason)}}) {
+						listOf(u.Uses, x.unit), joined(u.Services), x.unitStatus(&u), x.unitReason(&u)}}) {
 						return
 					}
 				}
@@ -44,6 +44,26 @@ func (x *index) units() *report.Section {
 		part("relied-on", "Services relied on", x.reliance()),
 	}
 	return section
+}
+
+// passedInPart reports whether a unit lets those above it run although some of
+// its cases did not pass.
+func (x *index) passedInPart(u *record.Unit) bool {
+	return u.Verdict == record.Passed && x.unitCases[u.Name].notPassed() > 0
+}
+
+func (x *index) unitStatus(u *record.Unit) report.Status {
+	if x.passedInPart(u) {
+		return status(report.Doubtful, "passed in part")
+	}
+	return verdictStatus(u.Verdict)
+}
+
+func (x *index) unitReason(u *record.Unit) report.Cell {
+	if x.passedInPart(u) {
+		return plain("its cases: " + x.unitCases[u.Name].String())
+	}
+	return plain(u.Reason)
 }
 
 // reliance counts, for each unit, the records that called each lower service.
@@ -67,7 +87,7 @@ func (x *index) reliance() *report.Table {
 		for _, service := range slices.Sorted(maps.Keys(calls[u.Name])) {
 			row := report.Cells(one(x.unit(u.Name)), plain(service), nil, nil, report.Count(calls[u.Name][service]))
 			if owner := owners[service]; owner != nil {
-				row.Cells[2], row.Cells[3] = one(x.unit(owner.Name)), verdictStatus(owner.Verdict)
+				row.Cells[2], row.Cells[3] = one(x.unit(owner.Name)), x.unitStatus(owner)
 			}
 			rows = append(rows, row)
 		}
@@ -81,7 +101,7 @@ func (x *index) reliance() *report.Table {
 
 func (x *index) unitEntry(u record.Unit) report.Entry {
 	blocks := []report.Block{facts(
-		fact("Level", report.Count(u.Level)), fact("Why", plain(u.Reason)), fact("Uses", listOf(u.Uses, x.unit)), fact("Services", joined(u.Services)),
+		fact("Level", report.Count(u.Level)), fact("Why", x.unitReason(&u)), fact("Uses", listOf(u.Uses, x.unit)), fact("Services", joined(u.Services)),
 	)}
 	for _, p := range x.Coverage.Summary.Units {
 		if p.Name == u.Name {
@@ -89,7 +109,7 @@ func (x *index) unitEntry(u record.Unit) report.Entry {
 		}
 	}
 	return report.Entry{
-		Anchor: x.unit(u.Name).Link, Kind: "Unit", Name: u.Name, Status: verdictStatus(u.Verdict), Unit: u.Name,
+		Anchor: x.unit(u.Name).Link, Kind: "Unit", Name: u.Name, Status: x.unitStatus(&u), Unit: u.Name,
 		Down: anchors(listOf(u.Requirements, x.requirement)), Blocks: blocks,
 	}
 }
