@@ -43,8 +43,9 @@ type Gap struct {
 	Missing []string `json:"missing,omitempty"`
 }
 
-// AddCode rolls up what some tools measured. The files in tests are left out.
-func (r *Report) AddCode(g *trace.Graph, tools []*project.Structural, imported bool, tests map[string]bool) {
+// AddCode rolls up what some tools measured. It keeps to the files that counts
+// picks, since a harness or a test would flatter the totals.
+func (r *Report) AddCode(g *trace.Graph, tools []*project.Structural, imported bool, counts func(path string) bool) {
 	inFile := map[string][]*project.Function{}
 	for _, f := range g.Functions {
 		if !f.FileLevel {
@@ -55,7 +56,7 @@ func (r *Report) AddCode(g *trace.Graph, tools []*project.Structural, imported b
 		c := &Code{Tool: tool.Tool, Criteria: tool.Criteria, Reports: tool.Reports, Imported: imported, Functions: []CodePart{}, Requirements: []CodePart{}}
 		measured := map[*project.Function]project.Tallies{}
 		for _, file := range tool.Files {
-			if tests[file.Path] {
+			if !counts(file.Path) {
 				continue
 			}
 			c.Total.Add(file.Total().Tallies)

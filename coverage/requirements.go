@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -190,7 +191,7 @@ func judge(n *trace.Node, unit *record.Unit) *Requirement {
 	case worst != nil:
 		r.Reason = string(r.Status) + " in " + strconv.Itoa(alike) + " of " + strconv.Itoa(total) + " cases, first " + worst.ID + ": " + worst.Reason
 	case n.Twin != nil:
-		r.Status, r.Reason = Unknown, "the requirement at "+n.Twin.Position.String()+" has the same ID"
+		r.Status, r.Reason = Unknown, fmt.Sprintf("the requirement at %s has the same ID", n.Twin.Position)
 	case n.Verification == project.ByReview:
 		r.Status = ByReview
 	case n.Verification == project.ByAnalysis:

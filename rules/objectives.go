@@ -189,7 +189,7 @@ func (a *auditor) results() string {
 	if missing == len(a.Graph.Tests) {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d cases passed; %d have no result. That the results are correct needs a review",
+	return fmt.Sprintf("%d of %d cases passed; %d without a result. That the results are correct needs a review",
 		len(withVerdict(a.Graph.Tests, record.Passed)), len(a.Graph.Tests), missing)
 }
 
@@ -211,6 +211,12 @@ func structural(m project.Measure) func(*auditor) string {
 			if t := tool.Total.Of(m); t.Total > 0 {
 				figures = append(figures, fmt.Sprintf("%s by %s", coverage.Figure{Covered: t.Covered, Total: t.Total}, tool.Tool))
 			}
+		}
+		if figures == nil {
+			return ""
+		}
+		if n := len(a.unmeasured()); n > 0 {
+			figures = append(figures, fmt.Sprintf("not measured: %d of %d functions", n, len(a.Graph.Functions)))
 		}
 		return strings.Join(figures, "; ")
 	}

@@ -201,10 +201,9 @@ func (a *auditor) uncoveredCode() {
 		measure project.Measure
 	}
 	var order []key
-	gaps, complete, measured := map[key]Finding{}, map[key]bool{}, map[*project.Function]bool{}
+	gaps, complete := map[key]Finding{}, map[key]bool{}
 	for _, tool := range a.Coverage.Code {
 		for _, part := range tool.Functions {
-			measured[part.Function] = true
 			for _, m := range project.Measures {
 				k, tally := key{name: part.Name, measure: m}, part.Of(m)
 				if part.Function != nil {
@@ -223,13 +222,24 @@ func (a *auditor) uncoveredCode() {
 			a.raise(gaps[k])
 		}
 	}
-	expected := len(a.Coverage.Code) > 0 || slices.ContainsFunc(a.Notices, func(n project.Notice) bool { return n.Rule == unmappedCoverage })
-	for _, f := range a.Graph.Functions {
-		if expected && !measured[f] && !f.FileLevel {
-			a.raise(Finding{Subject: f.Subject(), Related: string(project.StatementCoverage), Position: f.Position, Objective: "A-7.7",
-				Message: f.Name + " is in no coverage report", extent: "all"})
+	if len(a.Coverage.Code) == 0 && !slices.ContainsFunc(a.Notices, func(n project.Notice) bool { return n.Rule == unmappedCoverage }) {
+		return // no coverage was given
+	}
+	for _, f := range a.unmeasured() {
+		a.raise(Finding{Subject: f.Subject(), Related: string(project.StatementCoverage), Position: f.Position, Objective: "A-7.7",
+			Message: f.Name + " is in no coverage report", extent: "all"})
+	}
+}
+
+// unmeasured lists the functions that are in no coverage report.
+func (a *auditor) unmeasured() []*project.Function {
+	measured := map[*project.Function]bool{}
+	for _, tool := range a.Coverage.Code {
+		for _, part := range tool.Functions {
+			measured[part.Function] = true
 		}
 	}
+	return slices.DeleteFunc(slices.Clone(a.Graph.Functions), func(f *project.Function) bool { return measured[f] || f.FileLevel })
 }
 
 func (a *auditor) codeGap(tool *coverage.Code, part coverage.CodePart, m project.Measure) Finding {

@@ -57,7 +57,7 @@ func (p Problem) Error() string {
 	if p.File == "" {
 		return s
 	}
-	return p.Position.String() + ": " + s
+	return fmt.Sprintf("%s: %s", p.Position, s)
 }
 
 // A List collects problems. Its zero value is ready to use.

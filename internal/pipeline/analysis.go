@@ -88,12 +88,21 @@ func (a *Analysis) link(run *record.Run) {
 	a.Units = run.Units
 	a.Graph = trace.Build(a.Project, a.Campaign.Cases(), run)
 	a.Coverage = coverage.Measure(a.Graph, a.Design, run.Units)
-	tests := map[string]bool{}
-	for _, input := range a.Project.Inputs {
-		tests[input.Path] = input.Kind == project.TestInput
+	if len(a.Measured.Structural)+len(a.Project.Imported.Structural) == 0 {
+		return
 	}
-	a.Coverage.AddCode(a.Graph, a.Measured.Structural, false, tests)
-	a.Coverage.AddCode(a.Graph, a.Project.Imported.Structural, true, tests)
+	kinds := map[string]project.InputKind{}
+	for _, input := range a.Project.Inputs {
+		kinds[input.Path] = input.Kind
+	}
+	for _, f := range a.Graph.Functions {
+		kinds[f.File] = project.SourceInput // though it may hold its tests too
+	}
+	counts := func(path string) bool {
+		return kinds[path] == project.SourceInput || kinds[path] != project.TestInput && len(a.Project.Settings.Code.Sources) == 0
+	}
+	a.Coverage.AddCode(a.Graph, a.Measured.Structural, false, counts)
+	a.Coverage.AddCode(a.Graph, a.Project.Imported.Structural, true, counts)
 }
 
 // Notices gathers what the stages saw that an audit should report.

@@ -157,11 +157,25 @@ func (w *writer) section(section *report.Section, ownPage bool) {
 	for _, part := range section.Parts {
 		w.current = part
 		w.gap(10)
-		w.need(110)
+		w.need(110 + keptWith(part))
 		w.title(part, 1, strong(11.5, drawing.Navy))
 		w.y += 4
 		w.blocks(part.Blocks)
 	}
+}
+
+// keptWith is the room that a part's first heading wants, so that the part's
+// title is not left behind at the foot of a page.
+func keptWith(part *report.Section) float64 {
+	for block := range report.In(report.PDF, part.Blocks) {
+		if heading, ok := block.(report.Heading); ok {
+			return min(heading.Keep, 400)
+		}
+		if _, ok := block.(report.Paragraph); !ok {
+			break
+		}
+	}
+	return 0
 }
 
 func (w *writer) title(section *report.Section, level int, style look) {

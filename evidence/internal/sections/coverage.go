@@ -111,6 +111,9 @@ func (x *index) pair(c *coverage.Condition) report.Text {
 	if !c.Shown() {
 		return report.Plain(c.Reason)
 	}
+	if c.Pair[0] == c.Pair[1] {
+		return report.Text{{Text: "two moments of "}, x.test(c.Pair[0])}
+	}
 	return report.Text{x.test(c.Pair[0]), {Text: "\n"}, x.test(c.Pair[1])}
 }
 

@@ -50,7 +50,8 @@ func outline(steps []record.Step) string {
 	var add func(steps []record.Step, depth int)
 	add = func(steps []record.Step, depth int) {
 		for _, step := range steps {
-			lines = append(lines, strings.Repeat("  ", depth)+step.Text)
+			// The rule keeps the depth in sight where a long line wraps.
+			lines = append(lines, strings.Repeat("│ ", depth)+step.Text)
 			add(step.Steps, depth+1)
 		}
 	}

@@ -71,7 +71,7 @@ func (x *index) reliance() *report.Table {
 	owners, calls := map[string]*record.Unit{}, map[string]map[string]int{}
 	for i, u := range x.Units {
 		calls[u.Name] = map[string]int{}
-		for _, service := range u.Services {
+		for _, service := range slices.Concat(u.Services, u.Operations) {
 			owners[service] = &x.Units[i]
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // The measures of a plot. Its curves lie in lanes over one axis of time.
 const (
-	plotLeft   = 58.0
+	plotLeft   = 80.0
 	plotRight  = drawing.PageWidth - 10.0
 	laneTitle  = 13.0
 	laneMargin = 5.0
@@ -36,7 +36,7 @@ func laneHeight(c record.Curve) float64 {
 	case c.Literals != nil:
 		return 2*laneMargin + 10*float64(min(max(len(c.Literals), 2), maxLevels)) - 5
 	}
-	return 56
+	return 46
 }
 
 func plots(id string, s *record.Signals) (all []*drawing.Drawing) {
