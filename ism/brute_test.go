@@ -179,3 +179,23 @@ func BenchmarkDerive(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkDeriveSection designs the cases of one section with 100 operational
+// requirements, each with a parameter of its own.
+func BenchmarkDeriveSection(b *testing.B) {
+	const n = 100
+	var text strings.Builder
+	text.WriteString("# T1\nThe N type shall be an integer within [0, 1000] range.\n")
+	for i := range n {
+		fmt.Fprintf(&text, "# D%d\nThe P%[1]d parameter shall be of type N.\n# O%[1]d\nThe Q%[1]d parameter shall be of type N.\n", i)
+		fmt.Fprintf(&text, "# R%d\nIf P%[1]d is greater than 5 and P%d is less than 9 then the OS shall set Q%[1]d to 1.\n", i, (i+1)%n)
+	}
+	p := load(b, text.String())
+	for b.Loop() {
+		d, err := Derive(b.Context(), p, Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(len(d.Cases)), "cases")
+	}
+}

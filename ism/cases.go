@@ -7,9 +7,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/covering"
 	"github.com/dossier/dossier/internal/spec"
 	"github.com/dossier/dossier/ism/internal/solver"
 )
+
+// wideModel is in requirements times the square of parameters.
+const wideModel = 20_000
 
 // add makes a case of a row, unless there is one. A row to which no tested
 // requirement applies has no expected result, and makes no case.
@@ -88,9 +92,15 @@ func (d *designer) coverRegion(b *spec.Behaviour) {
 	for _, c := range d.inRegion(b) {
 		seeds = append(seeds, c.row)
 	}
+	// In a wide model the regions share most of their rows, and a search for fewer
+	// in each would take minutes to save little.
+	effort := d.options.Effort
+	if n := len(d.Parameters); effort == covering.Default && len(d.tested)*n*n > wideModel {
+		effort = covering.Lowest
+	}
 	var rows [][]int
 	region, domains := solver.And(d.region(b), d.space.valid), d.testValues(d.space.domains(b))
-	rows, d.err = solver.Cover(d.ctx, region, domains, seeds, d.options.Strength, d.options.Effort)
+	rows, d.err = solver.Cover(d.ctx, region, domains, seeds, d.options.Strength, effort)
 	for _, row := range rows {
 		d.add(row, fmt.Sprintf("%d-way combinations where %s applies", d.options.Strength, b.Requirement))
 	}

@@ -16,8 +16,8 @@ var waivers = ledger{WaiversFile, "waiver", "Findings that the project accepts, 
 // A Resolution says why code is not covered.
 type Resolution string
 
-// Resolutions lists the four that DO-178C knows.
-var Resolutions = []Resolution{"missing test", "missing requirement", "dead code", "deactivated code"}
+// resolutions lists the four that DO-178C knows.
+var resolutions = []Resolution{"missing test", "missing requirement", "dead code", "deactivated code"}
 
 // A WaiverState says whether a waiver has any effect.
 type WaiverState string
@@ -81,8 +81,8 @@ func (w *Waiver) check(problems *diag.List) {
 		problems.Add(w.Position, "the waiver has no reason", "say why the finding is acceptable")
 	case w.Rule == lapsedWaiver || w.Rule == unusedWaiver:
 		problems.Add(w.Position, "a finding about a waiver cannot be waived", "renew or remove that waiver")
-	case w.Rule == uncoveredCode && !slices.Contains(Resolutions, w.Resolution):
-		problems.Add(w.Position, "a waiver of uncovered code needs a resolution", fmt.Sprintf("give one of %q", Resolutions))
+	case w.Rule == uncoveredCode && !slices.Contains(resolutions, w.Resolution):
+		problems.Add(w.Position, "a waiver of uncovered code needs a resolution", fmt.Sprintf("give one of %q", resolutions))
 	case w.Rule != uncoveredCode && w.Resolution != "":
 		problems.Add(w.Position, "only uncovered code has a resolution", "leave it out")
 	}
