@@ -1,0 +1,1 @@
+<testsuite name="rig"><testcase name="LLR-1 on the rig"/></testsuite>
