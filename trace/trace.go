@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/project"
@@ -101,6 +102,12 @@ func (g *Graph) Requirement(id string) *Node { return g.byID[id] }
 // Build links a project with its cases and, if run is not nil, their records.
 func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 	g := &Graph{Functions: p.Code.Functions, byID: make(map[string]*Node, len(p.Requirements))}
+	// Listing the tests touches only g.Tests, and linking the rest never does.
+	var listing sync.WaitGroup
+	listing.Go(func() {
+		g.addCases(cases, run)
+		g.addResults(p)
+	})
 	g.addRequirements(p.Requirements)
 	for _, f := range p.Code.Functions {
 		for _, tag := range f.Tags {
@@ -109,8 +116,12 @@ func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 			}
 		}
 	}
-	g.addCases(cases, run)
-	g.addResults(p)
+	for _, f := range p.Code.Tests {
+		for _, tag := range f.Tags {
+			g.tagged(f, tag)
+		}
+	}
+	listing.Wait()
 	g.linkTests()
 	return g
 }
@@ -215,9 +226,6 @@ func (g *Graph) addResults(p *project.Project) {
 		add(t)
 	}
 	for _, f := range p.Code.Tests {
-		for _, tag := range f.Tags {
-			g.tagged(f, tag)
-		}
 		if !hasResult[f] {
 			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
 			c.Procedure = c.ID
