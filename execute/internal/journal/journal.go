@@ -86,13 +86,17 @@ func Read(path string) (*File, error) {
 	defer file.Close()
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, maxLine)
-	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if end := bytes.IndexByte(data, '\n') + 1; end > 0 {
 			return end, data[:end], nil
 		}
+		// Nothing is ever appended to the closing line, so it needs no line end.
+		if atEOF && bytes.HasPrefix(data, []byte(`{"end":`)) && json.Valid(data) {
+			return len(data), data, nil
+		}
 		return 0, nil, nil
 	})
-	if !lines.Scan() || json.Unmarshal(lines.Bytes(), &f.Header) != nil && f.Schema <= schema || f.Format != format {
+	if !lines.Scan() || json.Unmarshal(bare(lines.Bytes()), &f.Header) != nil && f.Schema <= schema || f.Format != format {
 		return nil, f.Problem("this is not a records file", `name a new file, or one that "dossier run --records" wrote`)
 	}
 	if f.Schema != schema {
@@ -110,11 +114,16 @@ func Read(path string) (*File, error) {
 	return f, nil
 }
 
-// pass counts a line. Its ending stays out of the digest, so that a file which
-// went through a conversion of line ends is still whole.
+// bare takes off what a conversion of text adds to a line. That stays out of the
+// digest, so that a file which went through one is still whole.
+func bare(line []byte) []byte {
+	return bytes.TrimRight(bytes.TrimPrefix(line, []byte("\uFEFF")), "\r\n")
+}
+
+// pass counts a line.
 func (f *File) pass(line []byte) {
 	f.size += int64(len(line))
-	f.hash.Write(bytes.TrimRight(line, "\r\n"))
+	f.hash.Write(bare(line))
 }
 
 var ownVerdicts = []record.Verdict{record.Passed, record.Failed, record.Unknown, record.Error}

@@ -39,7 +39,7 @@ func read(t *testing.T, path string, data []byte) (*File, error) {
 
 func TestFileCutAnywhereResumes(t *testing.T) {
 	data, path := written(t), filepath.Join(t.TempDir(), "records")
-	for size := bytes.IndexByte(data, '\n') + 1; size < len(data); size += 7 {
+	for size := bytes.IndexByte(data, '\n') + 1; size < len(data)-1; size += 7 {
 		f, err := read(t, path, data[:size])
 		if whole := bytes.Count(data[:size], []byte("\n")) - 1; err != nil || f.End != nil || len(f.Records) != whole {
 			t.Fatalf("cut at %d: %+v, %v", size, f, err)
@@ -65,9 +65,16 @@ func TestChangedByteIsRefused(t *testing.T) {
 	}
 }
 
-func TestOtherLineEndsAreTheSameFile(t *testing.T) {
-	f, err := read(t, filepath.Join(t.TempDir(), "records"), bytes.ReplaceAll(written(t), []byte("\n"), []byte("\r\n")))
-	if err != nil || f.End == nil || len(f.Records) != 2 {
-		t.Errorf("%+v, %v", f, err)
+func TestResavedFileIsTheSameFile(t *testing.T) {
+	data := written(t)
+	for name, resaved := range map[string][]byte{
+		"other line ends":  bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")),
+		"no last line end": bytes.TrimSpace(data),
+		"byte-order mark":  append([]byte("\uFEFF"), data...),
+	} {
+		f, err := read(t, filepath.Join(t.TempDir(), "records"), resaved)
+		if err != nil || f.End == nil || len(f.Records) != 2 {
+			t.Errorf("%s: %+v, %v", name, f, err)
+		}
 	}
 }
