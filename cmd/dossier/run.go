@@ -6,8 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dossier/dossier/internal/diag"
 	"github.com/dossier/dossier/internal/pipeline"
 	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/trace"
 )
 
 func init() { commands = append(commands, runCommand) }
@@ -51,12 +54,50 @@ requirements, it runs only their cases and prints every step of each.`,
 		for _, note := range a.Run.Notes {
 			t.notef("note: %s", note)
 		}
+		if len(ids) > 0 && standsOnOthers(a.Run) {
+			t.notef("note: the units below these cases were not run in full, so a whole run may block them")
+		}
+		warnOfUnknownIDs(t, a)
 		if err == nil && a.Failing() > 0 {
 			return errFound
 		}
 		return err
 	}
 	return cmd
+}
+
+// standsOnOthers reports whether a case that ran is of a unit above the lowest level.
+func standsOnOthers(run *record.Run) bool {
+	raised := map[string]bool{}
+	for _, u := range run.Units {
+		raised[u.Name] = u.Level > 1
+	}
+	return slices.ContainsFunc(run.Records, func(r *record.Record) bool { return raised[r.Unit] && r.Verdict != record.Blocked })
+}
+
+// warnOfUnknownIDs tells of procedures that verify what no requirement is
+// called. Their cases pass as any other, so nothing else in a run would show it.
+func warnOfUnknownIDs(t *terminal, a *pipeline.Analysis) {
+	const shown = 20
+	procedures := map[string]bool{}
+	for _, r := range a.Run.Records {
+		procedures[r.Procedure] = true
+	}
+	links := slices.DeleteFunc(slices.Clone(a.Graph.Dangling), func(link trace.Link) bool { return !procedures[link.From] })
+	ids := func(yield func(string) bool) {
+		for _, n := range a.Graph.Requirements {
+			if !yield(n.ID) {
+				return
+			}
+		}
+	}
+	for _, link := range links[:min(shown, len(links))] {
+		t.notef("warning: %s", diag.Problem{Position: link.Position, Message: link.From + " names " + link.To + ", which does not exist",
+			Remedy: diag.Suggest(link.To, ids, "correct the ID, or add the requirement")})
+	}
+	if len(links) > shown {
+		t.notef(`warning: and %d more; "dossier audit --all" lists them`, len(links)-shown)
+	}
 }
 
 // recordedRev chooses what to run when records are kept and no commit is named.

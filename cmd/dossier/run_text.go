@@ -42,12 +42,7 @@ func printRun(t *terminal, a *pipeline.Analysis, full bool) {
 		}
 	}
 	if len(a.Run.Units) > 1 && !full {
-		rows := [][]string{{"unit", "level", "verdict"}}
-		for _, u := range a.Run.Units {
-			rows = append(rows, []string{u.Name, strconv.Itoa(u.Level), string(u.Verdict), strings.TrimPrefix(u.Reason, "unit "+u.Name+" ")})
-		}
-		t.table(rows)
-		t.printf("")
+		printUnits(t, a.Run)
 	}
 	// A part of the cases cannot tell what is verified.
 	if a.Run.Partial {
@@ -56,6 +51,35 @@ func printRun(t *terminal, a *pipeline.Analysis, full bool) {
 	} else {
 		printSummary(t, a)
 	}
+}
+
+// printUnits prints each unit's verdict, and what that word alone would hide.
+func printUnits(t *terminal, run *record.Run) {
+	verdicts, diagnoses := map[string]map[record.Verdict]int{}, map[string]map[record.Verdict]int{}
+	for _, u := range run.Units {
+		verdicts[u.Name], diagnoses[u.Name] = map[record.Verdict]int{}, map[record.Verdict]int{}
+	}
+	for _, r := range run.Records {
+		if verdicts[r.Unit] == nil {
+			continue // a records file may name any unit
+		}
+		if verdicts[r.Unit][r.Verdict]++; r.Diagnosis != "" {
+			diagnoses[r.Unit][r.Diagnosis]++
+		}
+	}
+	rows := [][]string{{"unit", "level", "verdict"}}
+	for _, u := range run.Units {
+		verdict, remark := string(u.Verdict), strings.TrimPrefix(u.Reason, "unit "+u.Name+" ")
+		switch {
+		case u.Verdict == record.Passed && verdicts[u.Name][record.Unknown] > 0:
+			verdict, remark = "passed in part", "its cases: "+wordCounts(verdicts[u.Name], allVerdicts)
+		case len(diagnoses[u.Name]) > 0:
+			remark += "; run for diagnosis: " + wordCounts(diagnoses[u.Name], allVerdicts)
+		}
+		rows = append(rows, []string{u.Name, strconv.Itoa(u.Level), verdict, remark})
+	}
+	t.table(rows)
+	t.printf("")
 }
 
 func printVerdict(t *terminal, r *record.Record) {

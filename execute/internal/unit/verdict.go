@@ -49,13 +49,19 @@ func (l *Ledger) Add(u *Unit, id string, verdict record.Verdict) {
 }
 
 // Import counts each result of another test runner for its requirements' units.
+// A pass counts only for the highest of them: a test that stands on a unit
+// cannot be what shows that unit to be sound.
 func (l *Ledger) Import(results []*project.Result) {
 	verdicts := map[project.Outcome]record.Verdict{project.Passed: record.Passed, project.Failed: record.Failed, project.Errored: record.Error}
 	for _, result := range results {
-		var counted []*Unit
+		var units []*Unit
 		for _, id := range result.Requirements {
-			if u := l.graph.OfRequirement(id); u != nil && !slices.Contains(counted, u) {
-				counted = append(counted, u)
+			if u := l.graph.OfRequirement(id); u != nil && !slices.Contains(units, u) {
+				units = append(units, u)
+			}
+		}
+		for _, u := range units {
+			if result.Outcome != project.Passed || !slices.ContainsFunc(units, func(other *Unit) bool { return other.below[u] }) {
 				l.Add(u, result.Name, cmp.Or(verdicts[result.Outcome], record.Unknown))
 			}
 		}
