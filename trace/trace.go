@@ -107,6 +107,7 @@ func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 	listing.Go(func() {
 		g.addCases(cases, run)
 		g.addResults(p)
+		g.blockImported(run)
 	})
 	g.addRequirements(p.Requirements)
 	for _, f := range p.Code.Functions {
@@ -230,6 +231,29 @@ func (g *Graph) addResults(p *project.Project) {
 			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
 			c.Procedure = c.ID
 			add(&Test{Case: c, Verdict: NotRun, Reason: "no imported result has its name", Functions: []*project.Function{f}})
+		}
+	}
+}
+
+// blockImported does to an imported pass what would have happened to a case of
+// dossier's own: if it is about a blocked unit, it counts for no unit.
+func (g *Graph) blockImported(run *record.Run) {
+	if run == nil {
+		return
+	}
+	blocked := map[string]string{}
+	for _, u := range run.Units {
+		for _, id := range u.Requirements {
+			if u.Verdict == record.Blocked {
+				blocked[id] = u.Reason
+			}
+		}
+	}
+	for _, t := range g.Tests {
+		for _, id := range t.Requirements {
+			if reason, is := blocked[id]; is && t.Result != nil && t.Verdict == record.Passed {
+				t.Verdict, t.Reason = record.Blocked, reason
+			}
 		}
 	}
 }

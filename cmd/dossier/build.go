@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -49,10 +50,15 @@ made, and the exit status is 1.`,
 	cmd.Flags().StringArrayVar(&f.Records, "records", nil, "take the records in `FILES`, a path or a glob, instead of running; may be repeated")
 	// A shell expands "--records shard-*.jsonl" into further arguments.
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(f.Records) > 0 {
-			return nil
+		if len(f.Records) == 0 {
+			return cobra.NoArgs(cmd, args)
 		}
-		return cobra.NoArgs(cmd, args)
+		for _, name := range []string{"target", "jobs", "keep-going", "unit", "against", "real-time"} {
+			if cmd.Flags().Changed(name) {
+				return fmt.Errorf(`with --records the cases have run already; give --%s to "dossier run"`, name)
+			}
+		}
+		return nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o, err := f.options(t, args)
