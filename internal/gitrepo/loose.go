@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -23,18 +24,18 @@ const maxInflation = 1100
 // three and two, and the files of a package are large.
 type looseObject struct {
 	plumbing.MemoryObject
-	id   plumbing.Hash
+	id   func() plumbing.Hash
 	data []byte
 }
 
 func newLooseObject(kind plumbing.ObjectType, data []byte) *looseObject {
-	o := &looseObject{id: plumbing.ComputeHash(kind, data), data: data}
+	o := &looseObject{id: sync.OnceValue(func() plumbing.Hash { return plumbing.ComputeHash(kind, data) }), data: data}
 	o.SetType(kind)
 	o.SetSize(int64(len(data)))
 	return o
 }
 
-func (o *looseObject) Hash() plumbing.Hash { return o.id }
+func (o *looseObject) Hash() plumbing.Hash { return o.id() }
 
 func (o *looseObject) Reader() (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(o.data)), nil

@@ -15,11 +15,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
 const noLimit = math.MaxInt64
@@ -38,12 +35,6 @@ type store struct {
 
 	mu    sync.Mutex
 	packs []*pack
-}
-
-type pack struct {
-	path string // without its extension
-	mu   sync.Mutex
-	file *packfile.Packfile
 }
 
 func newStore(dir string) *store {
@@ -121,53 +112,6 @@ func contentOf(object plumbing.EncodedObject) ([]byte, error) {
 	return data, err
 }
 
-func fromPacks(packs []*pack, id plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
-	for _, p := range packs {
-		if object, err := p.object(id, limit); !errors.Is(err, errMissing) {
-			return object, err
-		}
-	}
-	return nil, errMissing
-}
-
-func (p *pack) object(id plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	offset, err := p.file.FindOffset(id)
-	if err != nil {
-		return nil, err
-	}
-	if limit != noLimit {
-		if size, err := p.file.GetSizeByOffset(offset); err != nil {
-			return nil, err
-		} else if size > limit {
-			return nil, errTooLarge
-		} else if size > largeBlob && size <= 1<<30 {
-			if object, err := p.wholeBlob(offset); object != nil || err != nil {
-				return object, err
-			}
-		}
-	}
-	return p.file.Get(id)
-}
-
-// largeBlob is the size past which go-git's growing and copying of a buffer
-// costs more than a second look at the pack.
-const largeBlob = 1 << 20
-
-// wholeBlob reads a blob that is not a delta into a buffer of its size.
-func (p *pack) wholeBlob(offset int64) (plumbing.EncodedObject, error) {
-	header, err := p.file.Scanner().SeekObjectHeader(offset)
-	if err != nil || header.Type != plumbing.BlobObject {
-		return nil, err
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, header.Length+bytes.MinRead))
-	if _, _, err := p.file.Scanner().NextObject(buffer); err != nil {
-		return nil, err
-	}
-	return newLooseObject(plumbing.BlobObject, buffer.Bytes()), nil
-}
-
 // findPacks opens the packs that have appeared since the last call, and
 // returns all.
 func (s *store) findPacks() ([]*pack, error) {
@@ -185,7 +129,7 @@ func (s *store) findPacks() ([]*pack, error) {
 			if !isIndex || known[path] || strings.HasPrefix(name, ".tmp") {
 				continue
 			}
-			p, err := s.openPack(path)
+			p, err := openPack(path, s.cache)
 			if errors.Is(err, fs.ErrNotExist) {
 				continue // git is repacking
 			} else if err != nil {
@@ -195,23 +139,6 @@ func (s *store) findPacks() ([]*pack, error) {
 		}
 	}
 	return s.packs, nil
-}
-
-func (s *store) openPack(path string) (*pack, error) {
-	indexFile, err := os.Open(path + ".idx")
-	if err != nil {
-		return nil, err
-	}
-	defer indexFile.Close()
-	index := idxfile.NewMemoryIndex()
-	if err := idxfile.NewDecoder(indexFile).Decode(index); err != nil {
-		return nil, err
-	}
-	file, err := osfs.Default.Open(path + ".pack")
-	if err != nil {
-		return nil, err
-	}
-	return &pack{path: path, file: packfile.NewPackfileWithCache(index, nil, file, s.cache, 0)}, nil
 }
 
 func (s *store) close() {
