@@ -182,8 +182,8 @@ func (r *reader) survey(ctx context.Context, known map[string]*survey) (*survey,
 func (r *reader) reworded(ctx context.Context, steps []step) (map[string]bool, error) {
 	ids := map[string]bool{}
 	for i, s := range steps {
-		for _, changes := range s.changes {
-			for id := range r.earlier(changes) {
+		for parent := range s.changes {
+			for id := range r.earlier(s, parent) {
 				ids[id] = true
 			}
 		}
@@ -238,7 +238,7 @@ func (r *reader) blame(ctx context.Context, steps []step, reworded map[string]bo
 				if i > 0 {
 					next.wordings = maps.Clone(next.wordings)
 				}
-				maps.Copy(next.wordings, r.earlier(c.changes[i]))
+				maps.Copy(next.wordings, r.earlier(c, i))
 				frontiers[c.parents[i]] = next
 			}
 		}

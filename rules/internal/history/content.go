@@ -1,0 +1,121 @@
+package history
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dossier/dossier/ingest"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/source"
+)
+
+// content is what one version of a file holds.
+type content struct {
+	versions map[version]bool
+	// requirements holds the first of each ID in a document, and index its place.
+	// Few are ever looked at, so their versions are worked out only then.
+	requirements []written
+	index        map[string]int
+}
+
+// written is a requirement as one version of a document has it. The parent ""
+// stands for any.
+type written struct {
+	id, text string
+	parents  []string
+}
+
+func (c *content) size() int { return len(c.requirements) + len(c.versions) }
+
+func (c *content) fill(p *project.Project, key contentKey, data []byte) error {
+	c.versions = map[version]bool{}
+	if key.kind == Requirement {
+		requirements, err := ingest.RequirementsIn(p, key.path, data)
+		c.setRequirements(requirements, strings.HasPrefix(strings.ToLower(path.Ext(key.path)), ".reqif"))
+		return err
+	}
+	text := codeText(key.path, data)
+	if key.kind == TestFile {
+		c.versions[version{Kind: TestFile, Digest: project.Digest(text)}] = true
+		return nil
+	}
+	functions, err := ingest.FunctionsIn(p, key.path, data, key.kind == TestFunction)
+	lines := strings.Split(text, "\n")
+	for _, f := range functions {
+		digest := project.Digest(f.Body(lines))
+		for _, tag := range f.Tags {
+			c.versions[version{key.kind, f.Name, digest, tag.ID}] = true
+		}
+	}
+	return err
+}
+
+// setRequirements is told whether another file may give a requirement its parents.
+func (c *content) setRequirements(requirements []*project.Requirement, linkedElsewhere bool) {
+	c.requirements, c.index = make([]written, 0, len(requirements)), make(map[string]int, len(requirements))
+	for _, r := range requirements {
+		w := written{r.ID, r.Text, r.Parents}
+		if len(w.parents) == 0 && linkedElsewhere {
+			w.parents = []string{""}
+		}
+		if _, twin := c.index[w.id]; !twin {
+			c.index[w.id], c.requirements = len(c.requirements), append(c.requirements, w)
+			continue
+		}
+		for _, parent := range w.parents {
+			c.versions[version{Requirement, w.id, project.Digest(w.text), parent}] = true
+		}
+	}
+}
+
+func codeText(file string, data []byte) string {
+	text, err := source.Text(file, data)
+	if err != nil {
+		return string(data) // code in a legacy encoding has lines all the same
+	}
+	return text
+}
+
+// has looks for a version. A file that is a child as a whole lists no parents.
+func (c *content) has(v version) bool {
+	if i, found := c.index[v.Name]; found && v.Kind == Requirement {
+		w := c.requirements[i]
+		if _, named := slices.BinarySearch(w.parents, v.Parent); (named || slices.Equal(w.parents, []string{""})) && project.Digest(w.text) == v.Digest {
+			return true
+		}
+	}
+	return c.versions[v] || c.versions[version{Kind: v.Kind, Name: v.Name, Digest: v.Digest}]
+}
+
+func (c *content) words(w written) bool {
+	i, found := c.index[w.id]
+	return found && sameWording(c.requirements[i].text, w.text)
+}
+
+func sameWording(a, b string) bool { return a == b || project.Wording(a) == project.Wording(b) }
+
+// lostWordings gives the digests of the wordings that some documents had and no
+// longer have. A requirement may have moved from one to another.
+func lostWordings(before, after []*content) map[string]string {
+	gone := map[string]string{}
+	for i, old := range before {
+		for _, w := range old.requirements {
+			if !after[i].words(w) {
+				gone[w.id] = w.text
+			}
+		}
+	}
+	for _, now := range after {
+		for _, w := range now.requirements {
+			if was, lost := gone[w.id]; lost && sameWording(was, w.text) {
+				delete(gone, w.id)
+			}
+		}
+	}
+	digests := make(map[string]string, len(gone))
+	for id, text := range gone {
+		digests[strings.Clone(id)] = project.Digest(text) // the ID would hold its whole document in memory
+	}
+	return digests
+}

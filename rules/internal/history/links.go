@@ -1,0 +1,96 @@
+package history
+
+import (
+	"strings"
+
+	"github.com/dossier/dossier/internal/diag"
+	"github.com/dossier/dossier/internal/project"
+	"github.com/dossier/dossier/internal/record"
+	"github.com/dossier/dossier/trace"
+)
+
+// A link is a version that the project has now.
+type link struct {
+	version
+	subject string
+	diag.Position
+}
+
+// linksTo lists the project's links to some requirements.
+func (r *reader) linksTo(parents map[string]bool) (links []link) {
+	lines, whole := map[string][]string{}, map[string]string{}
+	// seen holds the links to the parent in hand, and is emptied for the next.
+	seen := map[link]bool{}
+	add := func(kind Kind, name, digest, subject string, at diag.Position, parent *trace.Node) {
+		l := link{version{kind, name, digest, parent.ID}, subject, diag.Position{}}
+		if !seen[l] {
+			seen[l], l.Position = true, at
+			links = append(links, l)
+		}
+	}
+	linesOf := func(file string) []string {
+		if lines[file] == nil {
+			data, _ := r.Project.Tree.Read(file) // it was read a moment ago
+			lines[file] = strings.Split(codeText(file, data), "\n")
+		}
+		return lines[file]
+	}
+	for _, n := range r.Graph.Requirements {
+		if !parents[n.ID] {
+			continue
+		}
+		first := len(links)
+		for _, child := range n.Down {
+			add(Requirement, child.ID, r.digest(child), child.ID, child.Position, n)
+		}
+		for _, f := range n.Functions {
+			add(Function, f.Name, project.Digest(f.Body(linesOf(f.File))), f.Subject(), f.Position, n)
+		}
+		for _, t := range n.Tests {
+			for _, f := range t.Functions {
+				add(TestFunction, f.Name, project.Digest(f.Body(linesOf(f.File))), f.Subject(), f.Position, n)
+			}
+			// Generated cases and monitors follow the wording by themselves.
+			if t.Kind == record.Scripted || t.Kind == record.Dialogue || t.Kind == record.Testlet && n.Behaviour == nil {
+				if whole[t.File] == "" {
+					whole[t.File] = project.Digest(strings.Join(linesOf(t.File), "\n"))
+				}
+				add(TestFile, "", whole[t.File], t.File+":"+t.Procedure, t.Position, n)
+			}
+		}
+		for _, l := range links[first:] {
+			delete(seen, link{version: l.version, subject: l.subject})
+		}
+	}
+	return links
+}
+
+// committed reports whether the commit has a link of the project, in any file.
+func (r *reader) committed(l link) bool {
+	if !r.dirty[l.File] {
+		return true
+	}
+	for file := range r.dirty {
+		if r.mayHold(file, l.Kind) && r.inCommit(file, l.Kind).has(l.version) {
+			return true
+		}
+	}
+	return false
+}
+
+// committedVersions lists, by file, the commit's links to some requirements.
+func (r *reader) committedVersions(parents map[string]bool) map[string][]version {
+	byFile := map[string][]version{}
+	for _, l := range r.linksTo(parents) {
+		if !r.dirty[l.File] {
+			byFile[l.File] = append(byFile[l.File], l.version)
+			continue
+		}
+		for file := range r.dirty {
+			if r.mayHold(file, l.Kind) && r.inCommit(file, l.Kind).has(l.version) {
+				byFile[file] = append(byFile[file], l.version)
+			}
+		}
+	}
+	return byFile
+}
