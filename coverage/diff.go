@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -151,30 +152,42 @@ func (d *Diff) Regression() bool {
 // Tally gives the figure without its list.
 func (f Figure) Tally() project.Tally { return project.Tally{Covered: f.Covered, Total: f.Total} }
 
-func byID(requirements []Traced) (index map[string]Traced, ids []string) {
-	index = make(map[string]Traced, len(requirements))
-	for _, r := range requirements {
-		if _, twin := index[r.ID]; !twin {
-			index[r.ID], ids = r, append(ids, r.ID)
-		}
+// byID holds the first requirement of each ID, sorted.
+type byID []*Traced
+
+func newByID(requirements []Traced) byID {
+	sorted := make(byID, len(requirements))
+	for i := range requirements {
+		sorted[i] = &requirements[i]
 	}
-	slices.Sort(ids)
-	return index, ids
+	slices.SortStableFunc(sorted, func(a, b *Traced) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(sorted, func(a, b *Traced) bool { return a.ID == b.ID })
+}
+
+func (list byID) find(id string) *Traced {
+	if i, found := slices.BinarySearchFunc(list, id, func(r *Traced, id string) int { return strings.Compare(r.ID, id) }); found {
+		return list[i]
+	}
+	return &Traced{}
 }
 
 // Compare finds what changed from one release to another.
 func Compare(before, after *Release) *Diff {
 	d := &Diff{
-		Old: before.Origin, New: after.Origin, Changed: []string{}, Regressed: []string{}, Improved: []string{},
+		Old: before.Origin, New: after.Origin, Added: []string{}, Removed: []string{}, Changed: []string{}, Regressed: []string{}, Improved: []string{},
 		Rewordings: []Rewording{}, Attributes: []AttributeChange{}, Links: []LinkChange{}, Moves: []Move{}, Impact: []Impact{},
 	}
-	was, oldIDs := byID(before.Requirements)
-	is, newIDs := byID(after.Requirements)
-	d.Added, d.Removed = missingFrom(oldIDs, newIDs), missingFrom(newIDs, oldIDs)
-	for _, id := range newIDs {
-		if old, kept := was[id]; kept {
-			d.compareRequirement(old, is[id])
-			d.compareSteps(before.Coverage.Requirement(id), after.Coverage.Requirement(id))
+	was, is := newByID(before.Requirements), newByID(after.Requirements)
+	for old, now := was, is; len(old)+len(now) > 0; {
+		switch {
+		case len(now) == 0 || len(old) > 0 && old[0].ID < now[0].ID:
+			d.Removed, old = append(d.Removed, old[0].ID), old[1:]
+		case len(old) == 0 || old[0].ID > now[0].ID:
+			d.Added, now = append(d.Added, now[0].ID), now[1:]
+		default:
+			d.compareRequirement(old[0], now[0])
+			d.compareSteps(before.Coverage.Requirement(old[0].ID), after.Coverage.Requirement(now[0].ID))
+			old, now = old[1:], now[1:]
 		}
 	}
 	for _, id := range d.Changed {
@@ -208,15 +221,15 @@ func missingFrom(list, items []string) []string {
 	return missing
 }
 
-func (d *Diff) compareRequirement(old, now Traced) {
+func (d *Diff) compareRequirement(old, now *Traced) {
 	if old.Text != now.Text && project.Wording(old.Text) != project.Wording(now.Text) {
 		d.Changed, d.Rewordings = append(d.Changed, now.ID), append(d.Rewordings, Rewording{now.ID, diffWords(old.Text, now.Text)})
 	}
 	for _, a := range [][3]string{
 		{"title", old.Title, now.Title}, {"level", string(old.Level), string(now.Level)},
 		{"verification", string(old.Verification), string(now.Verification)},
-		{"derived", fmt.Sprint(old.Derived), fmt.Sprint(now.Derived)}, {"rationale", old.Rationale, now.Rationale},
-		{"robustness", fmt.Sprint(old.Robustness), fmt.Sprint(now.Robustness)}, {"unit", old.Unit, now.Unit},
+		{"derived", strconv.FormatBool(old.Derived), strconv.FormatBool(now.Derived)}, {"rationale", old.Rationale, now.Rationale},
+		{"robustness", strconv.FormatBool(old.Robustness), strconv.FormatBool(now.Robustness)}, {"unit", old.Unit, now.Unit},
 		{"other attributes", ownAttributes(old), ownAttributes(now)},
 	} {
 		if a[1] != a[2] && project.Wording(a[1]) != project.Wording(a[2]) {
@@ -233,7 +246,7 @@ func (d *Diff) compareRequirement(old, now Traced) {
 	link(ToProcedure, old.Procedures, now.Procedures)
 }
 
-func ownAttributes(r Traced) string {
+func ownAttributes(r *Traced) string {
 	var all []string
 	for _, a := range r.Attributes {
 		all = append(all, a.Key+": "+a.Value)
@@ -308,11 +321,11 @@ func findingsOnlyIn(these, others []Finding) []Finding {
 	return only
 }
 
-func impact(id string, requirements map[string]Traced) Impact {
+func impact(id string, requirements byID) Impact {
 	result := Impact{ID: id, Children: []string{}, Functions: []string{}, Procedures: []string{}}
 	seen := map[string]bool{id: true}
 	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
-		r := requirements[queue[0]]
+		r := requirements.find(queue[0])
 		result.Functions, result.Procedures = append(result.Functions, r.Functions...), append(result.Procedures, r.Procedures...)
 		for _, child := range r.Children {
 			if !seen[child] {

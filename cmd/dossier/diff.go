@@ -119,19 +119,24 @@ func (p diffPrinter) print(d *coverage.Diff) {
 		return p.text("%s: %s %q → %q", a.ID, a.Name, a.Old, a.New)
 	}))
 	p.section("Links changed", each(d.Links, func(l coverage.LinkChange) string {
-		return p.text("%s: %s", l.ID, labelled(string(l.Kind)+" added", l.Added, string(l.Kind)+" removed", l.Removed, "", nil))
+		return p.text("%s: %s", l.ID, labelled([]namedList{{string(l.Kind) + " added", l.Added}, {string(l.Kind) + " removed", l.Removed}}))
 	}))
 	p.section("To review again", each(d.Impact, func(i coverage.Impact) string {
-		return p.text("for %s: %s", i.ID, labelled("requirements", i.Children, "functions", i.Functions, "tests", i.Procedures))
+		return p.text("for %s: %s", i.ID, labelled([]namedList{{"requirements", i.Children}, {"functions", i.Functions}, {"tests", i.Procedures}}))
 	}))
 }
 
-// labelled words up to three lists, and leaves out the empty ones.
-func labelled(a string, as []string, b string, bs []string, c string, cs []string) string {
+type namedList struct {
+	name  string
+	items []string
+}
+
+// labelled words some lists, and leaves out the empty ones.
+func labelled(lists []namedList) string {
 	var parts []string
-	for i, items := range [][]string{as, bs, cs} {
-		if len(items) > 0 {
-			parts = append(parts, []string{a, b, c}[i]+" "+strings.Join(items, ", "))
+	for _, l := range lists {
+		if len(l.items) > 0 {
+			parts = append(parts, l.name+" "+strings.Join(l.items, ", "))
 		}
 	}
 	if parts == nil {

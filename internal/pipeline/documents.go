@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/internal/project"
@@ -76,7 +77,9 @@ type TracedTest struct {
 
 // NewTraceDocument lists some or all of a graph's items.
 func NewTraceDocument(nodes []*trace.Node, functions []*project.Function, tests []*trace.Test) TraceDocument {
-	d := TraceDocument{Schema, []coverage.Traced{}, []TracedResult{}, append([]*project.Function{}, functions...), []TracedTest{}}
+	d := TraceDocument{Schema, make([]coverage.Traced, 0, len(nodes)), []TracedResult{}, append([]*project.Function{}, functions...), make([]TracedTest, 0, len(tests))}
+	nodes = slices.Clone(nodes)
+	slices.SortFunc(nodes, func(a, b *trace.Node) int { return cmp.Or(strings.Compare(a.ID, b.ID), a.Index-b.Index) })
 	for _, n := range nodes {
 		d.Requirements = append(d.Requirements, coverage.Traced{
 			Requirement: n.Requirement,
@@ -92,7 +95,6 @@ func NewTraceDocument(nodes []*trace.Node, functions []*project.Function, tests 
 			d.Results = append(d.Results, TracedResult{r.Name, r.Suite, r.Outcome, t.Requirements, r.File, r.Line})
 		}
 	}
-	slices.SortStableFunc(d.Requirements, func(a, b coverage.Traced) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortStableFunc(d.Results, func(a, b TracedResult) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(d.Tests, func(a, b TracedTest) int { return cmp.Compare(a.ID, b.ID) })
 	return d
