@@ -59,7 +59,7 @@ func (c *compiler) declare() {
 			settings[s.Key] = s
 		}
 	}
-	c.program.Step = defaultStep
+	c.program.Step, c.clock = defaultStep, signal.Clock(defaultStep) // the step's own formula may ask for them
 	if s := settings["step"]; s != nil {
 		c.program.Step = cmp.Or(c.duration(s.Value, time.Microsecond), defaultStep)
 	}
