@@ -161,8 +161,20 @@ func (s *scanner) collect() {
 		(s.marked || s.named || namedAsTest(s.path) || slices.ContainsFunc(s.items, func(it item) bool { return hasRole(it.tags, verifies) })) {
 		s.source = false
 	}
+	var withheld []tag
 	for i := range s.items {
 		it := &s.items[i]
+		// What is said of a whole file of code is not said of the tests in it.
+		withhold := func(unfit func(tag) bool) []tag {
+			it.tags = slices.DeleteFunc(it.tags, func(t tag) bool {
+				if t.scope != shared || !unfit(t) {
+					return false
+				}
+				withheld = append(withheld, t)
+				return true
+			})
+			return it.tags
+		}
 		if it.kind == prototype && len(it.tags) > 0 {
 			s.prototypes = append(s.prototypes, declared{it.name, it.tags})
 		}
@@ -176,13 +188,32 @@ func (s *scanner) collect() {
 			s.give(f, it.tags, implements)
 			s.code.Functions = append(s.code.Functions, f)
 		case s.tests:
-			// What is said of a whole file of code is not said of the tests in it.
-			s.give(f, slices.DeleteFunc(it.tags, func(t tag) bool { return s.source && t.scope == shared && t.role != verifies }), verifies)
+			s.give(f, withhold(func(t tag) bool { return s.source && t.role != verifies }), verifies)
 			if len(f.Tags) > 0 || s.looksLikeTest(it) {
 				s.code.Tests = append(s.code.Tests, f)
 			}
 		default:
-			s.give(f, slices.DeleteFunc(it.tags, func(t tag) bool { return t.scope == shared }), either)
+			s.give(f, withhold(func(tag) bool { return true }), either)
+		}
+	}
+	s.noticeUnreached(withheld)
+}
+
+// noticeUnreached tells of the tags that were withheld from every function.
+func (s *scanner) noticeUnreached(withheld []tag) {
+	if len(withheld) == 0 {
+		return
+	}
+	accounted := map[tag]bool{}
+	for _, it := range s.items {
+		for _, t := range it.tags {
+			accounted[t] = true
+		}
+	}
+	for _, t := range withheld {
+		if !accounted[t] {
+			accounted[t] = true
+			s.notice(strayTag, t.line, "the tag for "+t.id+" is about code, and reaches only tests", "move it to the code, or write @verifies on the tests")
 		}
 	}
 }
