@@ -65,19 +65,6 @@ func (r *reader) linksTo(parents map[string]bool) (links []link) {
 	return links
 }
 
-// committed reports whether the commit has a link of the project, in any file.
-func (r *reader) committed(l link) bool {
-	if !r.dirty[l.File] {
-		return true
-	}
-	for file := range r.dirty {
-		if r.mayHold(file, l.Kind) && r.inCommit(file, l.Kind).has(l.version) {
-			return true
-		}
-	}
-	return false
-}
-
 // committedVersions lists, by file, the commit's links to some requirements.
 func (r *reader) committedVersions(parents map[string]bool) map[string][]version {
 	byFile := map[string][]version{}
