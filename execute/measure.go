@@ -118,6 +118,6 @@ func readReport(file, name string) ([]byte, error) {
 func withholdCoverage(run *record.Run, blockedCasesRan bool) {
 	if blockedCasesRan && len(run.Coverage) > 0 {
 		run.Coverage = nil
-		run.Notes = append(run.Notes, "structural coverage is left out, because blocked cases ran and added to it")
+		run.Notes = append(run.Notes, "structural coverage is left out, because blocked cases ran and added to it; mend the unit that blocks them, or run without --shard and --keep-going")
 	}
 }

@@ -23,7 +23,7 @@ import (
 func (c *Campaign) plan() string {
 	hash := sha256.New()
 	for _, input := range c.inputs {
-		if input.Kind != project.ResultsInput && input.Kind != project.CoverageInput {
+		if !isImported(input) {
 			fmt.Fprintf(hash, "%q %s\n", input.Path, input.SHA256)
 		}
 	}
@@ -31,6 +31,37 @@ func (c *Campaign) plan() string {
 		fmt.Fprintf(hash, "%q %q %q\n", p.ID, p.Unit, p.Requirements)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func isImported(input project.Input) bool {
+	return input.Kind == project.ResultsInput || input.Kind == project.CoverageInput
+}
+
+func (c *Campaign) imported() (files []record.Digest) {
+	for _, input := range c.inputs {
+		if isImported(input) {
+			files = append(files, record.Digest{Path: input.Path, SHA256: input.SHA256})
+		}
+	}
+	return files
+}
+
+// checkImported keeps a failure that the shards were told of from getting lost
+// at the merge.
+func (c *Campaign) checkImported(files []*journal.File, problems *diag.List) {
+	accounted := map[string]bool{}
+	for _, given := range c.imported() {
+		accounted[given.SHA256] = true
+	}
+	for _, f := range files {
+		for _, wanted := range f.End.Imported {
+			if !accounted[wanted.SHA256] {
+				accounted[wanted.SHA256] = true
+				*problems = append(*problems, f.Problem(fmt.Sprintf("this run was given %s (%.12s), and the build is not", wanted.Path, wanted.SHA256),
+					`give "build" the same file, with --junit or --coverage`))
+			}
+		}
+	}
 }
 
 // A trait is something that all the records of one run have in common.
@@ -113,7 +144,11 @@ func (r *runner) resume(chosen selection) (*journal.File, error) {
 	}
 	if r.run.Started = f.Run.Started; len(f.Records) > 0 {
 		r.target.hello = &f.Records[0].Target
-		r.say("resuming: %s already has %d of the %d records", r.Records, len(f.Records), len(chosen.cases))
+		if len(f.Records) == len(chosen.cases) {
+			r.say("%s already has every record, so no case runs; delete it to run them again", r.Records)
+		} else {
+			r.say("resuming: %s already has %d of the %d records", r.Records, len(f.Records), len(chosen.cases))
+		}
 	}
 	r.journal, err = f.Reopen()
 	return f, err
@@ -135,6 +170,7 @@ func (c *Campaign) Merge(commit string, paths []string) (*record.Run, error) {
 	}
 	var problems diag.List
 	run, records, hosts := lead.Run, map[string]*record.Record{}, map[string]bool{}
+	c.checkImported(files, &problems)
 	var identified *journal.File
 	for _, f := range files {
 		var dealt []*planned

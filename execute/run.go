@@ -287,7 +287,7 @@ func (r *runner) conclude(ctx context.Context, previous *journal.File) error {
 	}
 	if r.stranded > 0 && r.journal != nil {
 		r.say("%s is incomplete, since the target did not start for %d of the cases; run the same command again to resume", r.Records, r.stranded)
-	} else if err := r.journal.Finish(journal.End{Log: r.run.Log, Notes: r.run.Notes, Coverage: r.run.Coverage}); err != nil {
+	} else if err := r.journal.Finish(journal.End{Log: r.run.Log, Notes: r.run.Notes, Coverage: r.run.Coverage, Imported: r.imported()}); err != nil {
 		return err
 	}
 	withholdCoverage(r.run, slices.ContainsFunc(r.run.Records, func(r *record.Record) bool { return r.Diagnosis != "" }))

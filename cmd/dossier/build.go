@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ made, and the exit status is 1.`,
 		if err != nil {
 			return err
 		}
-		uncommitted := noteUncommitted(t, s)
+		uncommitted := noteUncommitted(t, s, o.Records)
 		b, err := pipeline.Build(cmd.Context(), s, o)
 		if err != nil {
 			return err
@@ -95,13 +96,20 @@ func (f *buildFlags) options(t *terminal, moreRecords []string) (o pipeline.Buil
 	return o, err
 }
 
-// noteUncommitted says which edits the evidence does not hold.
-func noteUncommitted(t *terminal, s *pipeline.Source) []string {
+// noteUncommitted says which edits the evidence does not hold. Files of records
+// are none of those.
+func noteUncommitted(t *terminal, s *pipeline.Source, records []string) []string {
 	files, err := s.Repo.Uncommitted()
 	if err != nil {
 		t.notef("note: could not look for uncommitted changes: %s", err)
 	}
-	if len(files) > 0 {
+	taken := map[string]bool{}
+	for _, path := range records {
+		path, _ = filepath.Abs(path)
+		taken[path] = true
+	}
+	root, _ := filepath.Abs(t.dir)
+	if files = slices.DeleteFunc(files, func(file string) bool { return taken[filepath.Join(root, file)] }); len(files) > 0 {
 		shown := files
 		if len(files) > 3 {
 			shown = append(slices.Clone(files[:3]), "…")
@@ -135,6 +143,9 @@ type buildDocument struct {
 func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string) error {
 	for _, warning := range b.Warnings {
 		t.notef("warning: %s", warning)
+	}
+	for _, note := range cmp.Or(b.Run, &record.Run{}).Notes {
+		t.notef("note: %s", note)
 	}
 	receipt := cmp.Or(b.Receipt, &evidence.Receipt{})
 	if f.format.name == "text" {

@@ -112,7 +112,7 @@ func (a *Analysis) Notices() []project.Notice {
 	if run := a.Run; run != nil && len(a.Measured.Structural) == 0 && len(a.Project.Settings.Targets[run.Target].Coverage.Command) > 0 {
 		notices = append(notices, project.Notice{Rule: "incomplete-report", Subject: run.Target, Problem: diag.Problem{
 			Position: a.Project.Settings.At("targets." + run.Target + ".coverage"),
-			Message:  "the run on " + run.Target + " yielded no structural coverage", Remedy: "see the note on the run",
+			Message:  "the run on " + run.Target + " yielded no structural coverage", Remedy: "mend the cause, which the notes on the run give, and run again",
 		}})
 	}
 	return notices

@@ -1,16 +1,14 @@
 // Package journal reads and writes records files: a line of JSON for the header,
-// one for each record as it is made, and one that closes the file.
+// one for each record as it is made, and one that closes the file. Each line
+// ends in a digest of itself and all before it.
 package journal
 
 import (
 	"bufio"
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"os"
 	"path/filepath"
@@ -45,11 +43,11 @@ type Header struct {
 
 // An End closes a file whose run is complete.
 type End struct {
-	// SHA256 is the digest of the lines before it.
-	SHA256   string                `json:"sha256"`
 	Log      []string              `json:"log,omitempty"`
 	Notes    []string              `json:"notes,omitempty"`
 	Coverage []record.CoverageFile `json:"coverage,omitempty"`
+	// Imported lists the results and coverage files that the run was given.
+	Imported []record.Digest `json:"imported,omitempty"`
 }
 
 type entry struct {
@@ -66,9 +64,9 @@ type File struct {
 	// End is nil if the run was interrupted.
 	End *End
 
-	// size and hash are of the header and the whole records.
-	size int64
-	hash hash.Hash
+	// size and chain are of the header and the whole records.
+	size  int64
+	chain chain
 }
 
 // Problem words something wrong with the file as a whole.
@@ -78,7 +76,7 @@ func (f *File) Problem(message, remedy string) diag.Problem {
 
 // Read reads a file, and passes over a last line that an interruption cut short.
 func Read(path string) (*File, error) {
-	f := &File{Path: path, hash: sha256.New()}
+	f := &File{Path: path}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, f.Problem("the records cannot be read: "+errors.Unwrap(err).Error(), `name a file that "dossier run --records" wrote`)
@@ -102,9 +100,8 @@ func Read(path string) (*File, error) {
 	if f.Schema != schema {
 		return nil, f.Problem(fmt.Sprintf("the records have schema %d", f.Schema), "use the version of dossier that wrote them")
 	}
-	f.pass(lines.Bytes())
-	for number := 2; lines.Scan(); number++ {
-		if err := f.add(lines.Bytes()); err != nil {
+	for number := 1; number == 1 || lines.Scan(); number++ {
+		if err := f.add(lines.Bytes(), number); err != nil {
 			return nil, diag.Problem{Position: diag.Position{File: path, Line: number}, Message: "the records are damaged: " + err.Error(), Remedy: "delete the file and run it again"}
 		}
 	}
@@ -120,39 +117,37 @@ func bare(line []byte) []byte {
 	return bytes.TrimRight(bytes.TrimPrefix(line, []byte("\uFEFF")), "\r\n")
 }
 
-// pass counts a line.
-func (f *File) pass(line []byte) {
-	f.size += int64(len(line))
-	f.hash.Write(bare(line))
-}
-
 var ownVerdicts = []record.Verdict{record.Passed, record.Failed, record.Unknown, record.Error}
 
-func (f *File) add(line []byte) error {
+func (f *File) add(line []byte, number int) error {
+	if f.End != nil && len(bytes.TrimSpace(line)) == 0 {
+		return nil
+	}
 	var e entry
-	switch err := json.Unmarshal(line, &e); {
-	case f.End != nil && len(bytes.TrimSpace(line)) == 0:
+	chain, whole := f.chain.check(bare(line))
+	switch err := json.Unmarshal(bare(line), &e); {
 	case f.End != nil:
 		return errors.New("a line follows the last, as if two files had been joined")
+	case !whole:
+		return errors.New("this line is not the one that was written here")
 	case err != nil:
 		return err
-	case e.End != nil && e.End.SHA256 != hex.EncodeToString(f.hash.Sum(nil)):
-		return errors.New("the lines before this one are not those that were written")
 	case e.End != nil:
 		f.End = e.End
-	case e.Record == nil || !slices.Contains(ownVerdicts, e.Record.Verdict):
+	case number > 1 && (e.Record == nil || !slices.Contains(ownVerdicts, e.Record.Verdict)):
 		return errors.New("the line is not a record with a verdict")
 	default:
-		f.Records = append(f.Records, e.Record)
-		f.pass(line)
+		if f.size, f.chain = f.size+int64(len(line)), chain; number > 1 {
+			f.Records = append(f.Records, e.Record)
+		}
 	}
 	return nil
 }
 
 // A Writer appends to a records file. A nil Writer does nothing.
 type Writer struct {
-	file *os.File
-	hash hash.Hash
+	file  *os.File
+	chain chain
 }
 
 // Create starts a file, and the folders on its way.
@@ -164,7 +159,7 @@ func Create(path string, h Header) (*Writer, error) {
 	if err != nil {
 		return nil, unwritable(err)
 	}
-	w := &Writer{file, sha256.New()}
+	w := &Writer{file: file}
 	h.Schema, h.Format = schema, format
 	if err := w.write(h); err != nil {
 		w.Close()
@@ -186,7 +181,7 @@ func (f *File) Reopen() (*Writer, error) {
 		_ = file.Close()
 		return nil, unwritable(err)
 	}
-	return &Writer{file, f.hash}, nil
+	return &Writer{file, f.chain}, nil
 }
 
 // Add writes a record at once, so that it outlives a kill.
@@ -202,7 +197,6 @@ func (w *Writer) Finish(end End) error {
 	if w == nil {
 		return nil
 	}
-	end.SHA256 = hex.EncodeToString(w.hash.Sum(nil))
 	if err := w.write(entry{End: &end}); err != nil {
 		return err
 	}
@@ -219,7 +213,7 @@ func (w *Writer) Close() {
 func (w *Writer) write(line any) error {
 	data, err := json.Marshal(line)
 	if err == nil {
-		w.hash.Write(data)
+		w.chain, data = w.chain.seal(data)
 		_, err = w.file.Write(append(data, '\n'))
 	}
 	return unwritable(err)

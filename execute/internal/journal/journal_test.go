@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dossier/dossier/internal/record"
@@ -20,7 +21,7 @@ func written(t *testing.T) []byte {
 			t.Fatal(err)
 		}
 	}
-	if err := w.Finish(End{}); err != nil {
+	if err := w.Finish(End{Notes: []string{"a note"}}); err != nil {
 		t.Fatal(err)
 	}
 	data, err := os.ReadFile(path)
@@ -56,12 +57,20 @@ func TestFileCutAnywhereResumes(t *testing.T) {
 
 func TestChangedByteIsRefused(t *testing.T) {
 	data, path := written(t), filepath.Join(t.TempDir(), "records")
-	for i := range bytes.LastIndex(data, []byte(`{"end"`)) {
+	for i := range len(data) - 1 {
 		changed := bytes.Clone(data)
 		changed[i] ^= 1
 		if f, err := read(t, path, changed); err == nil && f.End != nil {
 			t.Errorf("a change to byte %d goes unseen", i)
 		}
+	}
+}
+
+func TestChangedRecordOfAnInterruptedRunIsRefused(t *testing.T) {
+	data := written(t)
+	data = bytes.Replace(data[:bytes.LastIndex(data, []byte(`{"end"`))], []byte(`"verdict":"failed"`), []byte(`"verdict":"passed"`), 1)
+	if _, err := read(t, filepath.Join(t.TempDir(), "records"), data); err == nil || !strings.Contains(err.Error(), "records:3: the records are damaged") {
+		t.Errorf("got %v", err)
 	}
 }
 
