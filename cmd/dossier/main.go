@@ -71,5 +71,14 @@ Exit status: 0 nothing wrong, 1 done but something is wrong, 2 not done.`,
 	for _, command := range commands {
 		root.AddCommand(command(t))
 	}
+	root.Version = versionLine()
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.Flags().Bool("version", false, "print dossier's version")
+	// Left to itself it prints its help, which would end up in the shell's file.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = nil, func(*cobra.Command, []string) error {
+		return errors.New("completion takes one of bash, zsh, fish and powershell")
+	}
 	return root
 }

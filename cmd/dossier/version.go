@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,12 @@ import (
 )
 
 func init() { commands = append(commands, versionCommand) }
+
+const platform = runtime.GOOS + "/" + runtime.GOARCH
+
+func versionLine() string {
+	return fmt.Sprintf("dossier %s (%s, %s)", pipeline.Version(), runtime.Version(), platform)
+}
 
 func versionCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print dossier's version", Args: cobra.NoArgs}
@@ -19,11 +26,11 @@ func versionCommand(t *terminal) *cobra.Command {
 			Version  string `json:"version"`
 			Go       string `json:"go"`
 			Platform string `json:"platform"`
-		}{schema, pipeline.Version(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+		}{schema, pipeline.Version(), runtime.Version(), platform}
 		if form.name == "json" {
 			return t.json(about)
 		}
-		t.printf("dossier %s (%s, %s)", about.Version, about.Go, about.Platform)
+		t.printf("%s", versionLine())
 		return nil
 	}
 	return cmd
