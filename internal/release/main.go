@@ -20,6 +20,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/gitrepo"
 )
 
 const (
@@ -80,6 +82,9 @@ func release(ctx context.Context, version, list, out string) (err error) {
 			os.RemoveAll(out)
 		}
 	}()
+	if err := checkCommitted(); err != nil {
+		return err
+	}
 	common, err := commonFiles(ctx, version)
 	if err != nil {
 		return err
@@ -101,6 +106,23 @@ func release(ctx context.Context, version, list, out string) (err error) {
 		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, checksums), sums.Bytes(), 0o666)
+}
+
+// checkCommitted keeps stray files and edits out of a release. A copy of the
+// source without git is taken as it is.
+func checkCommitted() error {
+	repo, err := gitrepo.Open(".")
+	if errors.Is(err, gitrepo.ErrNotRepository) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer repo.Close()
+	files, err := repo.Uncommitted()
+	if len(files) > 0 {
+		return fmt.Errorf("the checkout differs from its commit in %s; commit or remove that", strings.Join(files[:min(len(files), 5)], ", "))
+	}
+	return err
 }
 
 // goTool runs the go command for a system. The zero system is this machine's.

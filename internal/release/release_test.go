@@ -86,3 +86,15 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("the folder holds %v: %v", entries, err)
 	}
 }
+
+func TestStrayFileIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const script = `mkdir -p cmd/dossier docs; touch cmd/dossier/main.go; git init -q; git add .
+		git -c user.name=Test -c user.email=test@example.com commit -qm First; touch docs/note.md`
+	if output, err := exec.Command("sh", "-ec", script).CombinedOutput(); err != nil {
+		t.Skipf("needs sh and git: %v: %s", err, output)
+	}
+	if err := release(t.Context(), "v1.2.3", allSystems, "dist"); err == nil || !strings.Contains(err.Error(), "differs from its commit in docs/note.md") {
+		t.Errorf("got %v", err)
+	}
+}
