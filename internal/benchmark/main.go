@@ -51,6 +51,9 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.setSizes(*sizes)
+	if b.commits < 3 || b.services < 1 {
+		err = errors.New("give -commits at least 3, and -services at least 1")
+	}
 	if err == nil {
 		err = b.run(ctx, os.Stdout)
 	}
@@ -105,7 +108,7 @@ func (b *benchmark) plan(ctx context.Context) error {
 			*path, _ = filepath.Abs(*path)
 		}
 	}
-	if _, err := exec.LookPath(b.dossier); err != nil {
+	if _, err := exec.LookPath(b.dossier); err != nil && b.repeat > 0 {
 		return fmt.Errorf("%w; name dossier's program with -dossier", err)
 	}
 	parts := map[string]func() error{"trace": b.planTrace, "releases": b.planReleases, "history": b.planHistory, "services": b.planServices}

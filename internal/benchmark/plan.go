@@ -73,8 +73,10 @@ func (b *benchmark) planTrace() error {
 // from one command to the next.
 func (b *benchmark) planReleases() error {
 	keys := filepath.Join(b.dir, "keys")
-	if output, err := exec.Command(b.dossier, "keygen", keys).CombinedOutput(); err != nil {
-		return fmt.Errorf("dossier keygen: %w: %s", err, output)
+	if b.repeat > 0 {
+		if output, err := exec.Command(b.dossier, "keygen", keys).CombinedOutput(); err != nil {
+			return fmt.Errorf("dossier keygen: %w: %s", err, output)
+		}
 	}
 	var audits, diffs, builds []*trial
 	for _, size := range b.sizes {
