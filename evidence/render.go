@@ -1,12 +1,15 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/html"
@@ -51,24 +54,38 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 	if files["trace.xlsx"], err = workbook.Render(ctx, document, workbook.SheetRows); err != nil {
 		return nil, nil, err
 	}
-	var missing []rune
-	for name, d := range map[string]*report.Document{"report": document, "ism": sections.Models(source)} {
-		printed, err := pdf.Render(ctx, d, pdf.VolumePages)
-		if err != nil {
-			return nil, nil, err
-		}
-		files[name+".pdf"], missing = printed.Volumes[0], append(missing, printed.Missing...)
-		for i, volume := range printed.Volumes[1:] {
-			files[fmt.Sprintf("%s-%d.pdf", name, i+2)] = volume
-		}
-	}
-	if files["index.html"], err = html.Render(ctx, document, html.PlainSize); err != nil {
+	var (
+		beside errgroup.Group
+		page   []byte
+	)
+	beside.Go(func() (err error) {
+		page, err = html.Render(ctx, document, html.PlainSize)
+		return err
+	})
+	missingInReport, errReport := addPDF(ctx, files, "report", document)
+	missingInModels, errModels := addPDF(ctx, files, "ism", sections.Models(source))
+	if err := cmp.Or(beside.Wait(), errReport, errModels); err != nil {
 		return nil, nil, err
 	}
+	files["index.html"] = page
 	if files["junit.xml"], err = junit.Render(document.Project, c.Graph.Tests, source.Inputs); err != nil {
 		return nil, nil, err
 	}
-	return files, undrawn(c.Project, missing), nil
+	return files, undrawn(c.Project, slices.Concat(missingInReport, missingInModels)), nil
+}
+
+// addPDF adds a document's volumes to files, and returns the characters that it
+// could not draw.
+func addPDF(ctx context.Context, files Files, name string, document *report.Document) (missing []rune, err error) {
+	printed, err := pdf.Render(ctx, document, pdf.VolumePages)
+	if err != nil {
+		return nil, err
+	}
+	files[name+".pdf"] = printed.Volumes[0]
+	for i, volume := range printed.Volumes[1:] {
+		files[fmt.Sprintf("%s-%d.pdf", name, i+2)] = volume
+	}
+	return printed.Missing, nil
 }
 
 // ModelsPDF returns a project's input space models as one unsigned PDF: for each

@@ -93,7 +93,7 @@ func (w *writer) writeContents(all *contents) {
 		w.turnTo(entry.at.page)
 		start := w.starts[entry.section]
 		page := strconv.Itoa(start.page)
-		if len(w.later) > 0 {
+		if len(w.files) > 1 {
 			page = fmt.Sprintf("vol. %d, %d", start.volume, start.page)
 		}
 		x, baseline := left+entry.indent*1.3+22, entry.at.y+entry.style.size

@@ -3,10 +3,13 @@
 package pdf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/internal/drawing"
@@ -57,7 +60,9 @@ type writer struct {
 
 	// first stays open to the end, when the table of contents is known.
 	first *volume
-	later [][]byte
+	// files has a place for each volume, and closing fills the latest.
+	files   []*[]byte
+	closing errgroup.Group
 	// chapter is being written, and within it current, which may be a part.
 	chapter, current *report.Section
 	starts           map[*report.Section]place
@@ -71,6 +76,7 @@ func Render(ctx context.Context, document *report.Document, volumePages int) (*R
 		paper: papers[document.Paper], starts: map[*report.Section]place{},
 	}
 	w.width, w.bottom = w.paper.X-2*left, w.paper.Y-footer
+	w.closing.SetLimit(1)
 	w.openVolume(1)
 	w.first = w.volume
 
@@ -82,33 +88,41 @@ func Render(ctx context.Context, document *report.Document, volumePages int) (*R
 		}
 	}
 	if w.volume != w.first {
-		w.later = append(w.later, w.closeVolume())
+		w.closeVolume()
 		w.volume = w.first
 	}
 	w.writeContents(contents)
-	volumes := append([][]byte{w.closeVolume()}, w.later...)
-	if w.err != nil {
-		return nil, w.err
+	w.closeVolume()
+	if err := cmp.Or(w.err, w.closing.Wait()); err != nil {
+		return nil, err
 	}
-	return &Result{Volumes: volumes, Missing: slices.Sorted(maps.Keys(w.missing))}, nil
+	result := &Result{Missing: slices.Sorted(maps.Keys(w.missing))}
+	for _, file := range w.files {
+		result.Volumes = append(result.Volumes, *file)
+	}
+	return result, nil
 }
 
 func (w *writer) openVolume(number int) {
 	w.volume = newVolume(number, &w.document.Cover, w.typesetter, w.paper)
+	w.files = append(w.files, new([]byte))
 	w.cover()
 }
 
-func (w *writer) closeVolume() []byte {
+// closeVolume leaves a volume to be compressed while the next is laid out.
+func (w *writer) closeVolume() {
 	if w.err != nil {
-		return nil
+		return
 	}
 	for page := 1; page <= w.pages(); page++ {
 		w.turnTo(page)
 		w.frame(page)
 	}
-	file, err := w.close()
-	w.err = err
-	return file
+	full, file := w.volume, w.files[w.number-1]
+	w.closing.Go(func() (err error) {
+		*file, err = full.close()
+		return err
+	})
 }
 
 // newPage turns the page, and begins a new volume if this one is full.
@@ -119,7 +133,7 @@ func (w *writer) newPage() {
 	full := w.pages() >= w.limit && len(w.starts) > 0 && w.chapter != w.document.Sections[0]
 	if full {
 		if w.volume != w.first {
-			w.later = append(w.later, w.closeVolume())
+			w.closeVolume()
 		}
 		w.openVolume(w.number + 1)
 	}
@@ -210,7 +224,7 @@ func (w *writer) frame(page int) {
 		w.fill(left, 48, w.width, 0.5, drawing.Rule)
 	}
 	count := fmt.Sprintf("Page %d of %d", page, w.pages())
-	if w.number > 1 || len(w.later) > 0 {
+	if len(w.files) > 1 {
 		count = fmt.Sprintf("Volume %d · %s", w.number, count)
 	}
 	source := cover.Source
