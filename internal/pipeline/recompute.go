@@ -81,7 +81,7 @@ func (b *Built) compareAsStored(ctx context.Context, p *evidence.Package) error 
 	if stored.Old.Stored {
 		old, err = baseline(ctx, b.Repo, stored.Old.Name, stored.Old.Commit)
 	} else {
-		old, err = committedRelease(ctx, b.Repo, stored.Old.Name, stored.Old.Commit, Options{})
+		old, err = committedRelease(ctx, b.Repo, stored.Old.Name, stored.Old.Commit)
 	}
 	if err == nil && old.Stored != stored.Old.Stored {
 		err = errors.New("fetch the evidence branch that holds it")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
@@ -53,29 +54,55 @@ func Diff(ctx context.Context, dir, old, now string, o Options) (*coverage.Diff,
 			return nil, err
 		}
 	}
-	var releases [2]*coverage.Release
-	for i, name := range names {
-		var err error
-		switch {
-		case !slices.Contains(packages, nil):
-			releases[i], err = storedRelease(name, packages[i])
-		case packages[i] != nil:
-			releases[i], err = committedRelease(ctx, repo, name, packages[i].Provenance.Commit, o)
-		default:
-			releases[i], err = committedRelease(ctx, repo, name, name, o)
-		}
-		if err != nil {
+	if !slices.Contains(packages, nil) {
+		before, errBefore := storedRelease(old, packages[0])
+		after, errAfter := storedRelease(now, packages[1])
+		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return nil, err
 		}
+		return coverage.Compare(before, after), nil
 	}
-	return coverage.Compare(releases[0], releases[1]), nil
+	revs := slices.Clone(names)
+	for i, p := range packages {
+		if p != nil {
+			revs[i] = p.Provenance.Commit
+		}
+	}
+	return diffCommits(ctx, repo, names, revs, o)
+}
+
+// diffCommits reads two commits side by side. It audits them in turn, so that
+// the second audit finds what the first has kept of the history.
+func diffCommits(ctx context.Context, repo *gitrepo.Repo, names, revs []string, o Options) (*coverage.Diff, error) {
+	var (
+		reading sync.WaitGroup
+		old     *Analysis
+		errOld  error
+	)
+	quiet := o
+	quiet.Progress = nil // a terminal has one line for it
+	reading.Go(func() { old, errOld = analyseCommit(ctx, repo, names[0], revs[0], quiet) })
+	now, errNow := analyseCommit(ctx, repo, names[1], revs[1], o)
+	reading.Wait()
+	if err := cmp.Or(errOld, errNow); err != nil {
+		return nil, err
+	}
+	before, err := old.auditedRelease(ctx, names[0])
+	if err != nil {
+		return nil, err
+	}
+	after, err := now.auditedRelease(ctx, names[1])
+	if err != nil {
+		return nil, err
+	}
+	return coverage.Compare(before, after), nil
 }
 
 // baseline reads a release for a build to compare itself with.
 func baseline(ctx context.Context, repo *gitrepo.Repo, name, rev string) (*coverage.Release, error) {
 	p, err := evidence.Open(repo, rev)
 	if errors.Is(err, evidence.ErrNoPackage) {
-		return committedRelease(ctx, repo, name, rev, Options{})
+		return committedRelease(ctx, repo, name, rev)
 	}
 	if err != nil {
 		return nil, err
@@ -83,19 +110,31 @@ func baseline(ctx context.Context, repo *gitrepo.Repo, name, rev string) (*cover
 	return storedRelease(name, p)
 }
 
-func committedRelease(ctx context.Context, repo *gitrepo.Repo, name, rev string, o Options) (*coverage.Release, error) {
+func committedRelease(ctx context.Context, repo *gitrepo.Repo, name, rev string) (*coverage.Release, error) {
+	a, err := analyseCommit(ctx, repo, name, rev, Options{})
+	if err != nil {
+		return nil, err
+	}
+	return a.auditedRelease(ctx, name)
+}
+
+func analyseCommit(ctx context.Context, repo *gitrepo.Repo, name, rev string, o Options) (*Analysis, error) {
 	s, err := At(repo, rev)
 	if err != nil {
 		return nil, err
 	}
 	a, err := Analyse(ctx, s, o)
-	if err == nil {
-		err = a.Audit(ctx)
-	}
 	if err != nil {
 		return nil, InRevision(name, err)
 	}
-	return a.release(coverage.Origin{Name: name, Commit: s.Commit.Hash}), nil
+	return a, nil
+}
+
+func (a *Analysis) auditedRelease(ctx context.Context, name string) (*coverage.Release, error) {
+	if err := a.Audit(ctx); err != nil {
+		return nil, InRevision(name, err)
+	}
+	return a.release(coverage.Origin{Name: name, Commit: a.Commit.Hash}), nil
 }
 
 func (a *Analysis) release(origin coverage.Origin) *coverage.Release {
