@@ -20,18 +20,18 @@ const (
 	largeObject, maxPresized = 1 << 20, 1 << 30
 	// maxDeltas is the longest chain of deltas that git writes.
 	maxDeltas = 4095
-	// maxPatched is how many bytes of patched objects a pack keeps.
-	maxPatched = 32 << 20
+	// maxKept is how many bytes of large objects a pack keeps.
+	maxKept = 32 << 20
 )
 
 type pack struct {
 	path string // without its extension
 	mu   sync.Mutex
 	file *packfile.Packfile
-	// patched holds large objects by offset, since each version of a file is the
+	// kept holds large objects by offset, since each version of a file is the
 	// base of the one before it.
-	patched     map[int64]inflated
-	patchedSize int
+	kept     map[int64]inflated
+	keptSize int
 }
 
 type inflated struct {
@@ -84,7 +84,7 @@ func (p *pack) object(id plumbing.Hash, limit int64) (plumbing.EncodedObject, er
 		return p.file.Get(id)
 	}
 	object, err := p.inflate(offset, 0)
-	if _, shared := p.patched[offset]; shared {
+	if _, shared := p.kept[offset]; shared {
 		object.data = slices.Clone(object.data)
 	}
 	return newLooseObject(object.kind, object.data), err
@@ -92,7 +92,7 @@ func (p *pack) object(id plumbing.Hash, limit int64) (plumbing.EncodedObject, er
 
 // inflate reads a large object, which lies under so many deltas.
 func (p *pack) inflate(offset int64, depth int) (inflated, error) {
-	if object, kept := p.patched[offset]; kept {
+	if object, kept := p.kept[offset]; kept {
 		return object, nil
 	}
 	header, err := p.file.Scanner().SeekObjectHeader(offset)
@@ -103,8 +103,11 @@ func (p *pack) inflate(offset int64, depth int) (inflated, error) {
 		return inflated{}, packfile.ErrInvalidDelta
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, header.Length+bytes.MinRead))
-	if _, _, err := p.file.Scanner().NextObject(buffer); err != nil || !header.Type.IsDelta() {
-		return inflated{header.Type, buffer.Bytes()}, err
+	if _, _, err := p.file.Scanner().NextObject(buffer); err != nil {
+		return inflated{}, err
+	}
+	if !header.Type.IsDelta() {
+		return p.keep(offset, inflated{header.Type, buffer.Bytes()}), nil
 	}
 	base := header.OffsetReference
 	if header.Type == plumbing.REFDeltaObject {
@@ -117,10 +120,18 @@ func (p *pack) inflate(offset int64, depth int) (inflated, error) {
 		object.data, err = packfile.PatchDelta(object.data, buffer.Bytes())
 	}
 	if err == nil && depth == 0 {
-		if p.patchedSize += len(object.data); p.patched == nil || p.patchedSize > maxPatched {
-			p.patched, p.patchedSize = map[int64]inflated{}, len(object.data)
-		}
-		p.patched[offset] = object
+		p.keep(offset, object)
 	}
 	return object, err
+}
+
+func (p *pack) keep(offset int64, object inflated) inflated {
+	if len(object.data) > maxKept {
+		return object
+	}
+	if p.keptSize += len(object.data); p.kept == nil || p.keptSize > maxKept {
+		p.kept, p.keptSize = map[int64]inflated{}, len(object.data)
+	}
+	p.kept[offset] = object
+	return object
 }

@@ -44,7 +44,7 @@ type Graph struct {
 
 // Build makes the graph of a project whose settings have passed their check.
 func Build(p *project.Project, problems *diag.List) *Graph {
-	g := &Graph{byName: map[string]*Unit{}, byService: map[string]*Unit{}, bySignal: map[string]*Unit{}, byRequirement: map[string]*Unit{}}
+	g := &Graph{byName: map[string]*Unit{}, byService: map[string]*Unit{}, bySignal: map[string]*Unit{}, byRequirement: make(map[string]*Unit, len(p.Requirements))}
 	top := project.Unit{Name: p.Settings.Project.Name}
 	used := map[string]bool{}
 	for _, declared := range p.Settings.Units {
