@@ -4,12 +4,15 @@ package archive
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/xmlscan"
@@ -72,7 +75,20 @@ func (a *Archive) At(name string) diag.Position { return diag.Position{File: a.i
 // Check unpacks an XML member to see that it is whole and within the limits,
 // and keeps nothing. Its bytes also go to watch, whose error ends the check.
 func (a *Archive) Check(name string, watch io.Writer) error {
-	return a.unpack(name, func(r io.Reader) error { return xmlscan.Measure(a.At(name), io.TeeReader(r, watch)) })
+	return a.unpack(name, func(r io.Reader) error {
+		// Unpacking takes as long as measuring, so it runs one block ahead.
+		block := int(min(a.members[strings.ToLower(name)].UncompressedSize64+1, 256<<10))
+		unpacked, sink := io.Pipe()
+		var ahead sync.WaitGroup
+		defer ahead.Wait()
+		defer unpacked.Close()
+		ahead.Go(func() {
+			blocks := bufio.NewWriterSize(sink, block)
+			_, err := blocks.ReadFrom(r)
+			sink.CloseWithError(cmp.Or(err, blocks.Flush()))
+		})
+		return xmlscan.Measure(a.At(name), bufio.NewReaderSize(io.TeeReader(unpacked, watch), block))
+	})
 }
 
 // XML returns an XML member as UTF-8.

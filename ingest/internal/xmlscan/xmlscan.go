@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -18,13 +17,6 @@ import (
 
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/internal/diag"
-)
-
-// The limits of a document. An element costs some fifty times more memory than
-// the four bytes in which it can be written, so size alone bounds too little.
-const (
-	MaxDepth    = 256
-	MaxElements = 10_000_000
 )
 
 var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
@@ -64,73 +56,6 @@ func Root(data []byte) string {
 			return start.Name.Local
 		}
 	}
-}
-
-// Measure fails once the XML is past a limit. It keeps nothing, and is many
-// times faster than a parser, so that such a file is refused at once.
-func Measure(at diag.Position, r io.Reader) error {
-	_, err := io.Copy(&gauge{at: at}, transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	return err
-}
-
-// A gauge follows the tags that are written to it.
-type gauge struct {
-	at              diag.Position
-	depth, elements int
-	// recent holds the last three bytes, and closer what ends the current markup.
-	recent uint32
-	closer byte
-	quote  byte
-}
-
-var endsRun = [256]bool{'"': true, '\'': true, '>': true}
-
-func (g *gauge) Write(p []byte) (int, error) {
-	const text, tag, other, comment, cdata = 0, '/', '>', '-', ']'
-	for i := 0; i < len(p); i++ {
-		// Most bytes change nothing, and are stepped over.
-		from := i
-		if g.closer == tag {
-			for i < len(p)-1 && !endsRun[p[i]] {
-				i++
-			}
-		} else if g.closer == text && byte(g.recent) != '<' {
-			for i < len(p)-1 && p[i] != '<' {
-				i++
-			}
-		}
-		if i > from {
-			g.recent = uint32(p[i-1])
-		}
-		c := p[i]
-		last, before := byte(g.recent), byte(g.recent>>8)
-		switch {
-		case g.closer == text && last != '<':
-		case g.closer == text && (c == '!' || c == '?'):
-			g.closer = other
-		case g.closer == text && c == '/':
-			g.closer, g.depth = other, max(g.depth-1, 0)
-		case g.closer == text:
-			if g.closer, g.depth = tag, g.depth+1; g.depth > MaxDepth {
-				return 0, diag.Problem{Position: g.at, Message: fmt.Sprintf("elements nest deeper than the limit of %d", MaxDepth), Remedy: "flatten the document"}
-			} else if g.elements++; g.elements > MaxElements {
-				return 0, diag.Problem{Position: g.at, Message: fmt.Sprintf("the XML has more elements than the limit of %d", MaxElements), Remedy: "split the document"}
-			}
-		case g.closer == other && before == '<' && last == '!' && c == '-':
-			g.closer = comment
-		case g.closer == other && before == '<' && last == '!' && c == '[':
-			g.closer = cdata
-		case g.closer == tag && (c == '"' || c == '\'') && (g.quote == 0 || g.quote == c):
-			g.quote ^= c
-		case c != '>' || g.quote != 0:
-		case g.closer == tag && last == '/':
-			g.closer, g.depth = text, g.depth-1
-		case g.closer == tag || g.closer == other || last == g.closer && before == g.closer:
-			g.closer = text
-		}
-		g.recent = g.recent<<8 | uint32(c)
-	}
-	return len(p), nil
 }
 
 // A Node is an element, or a run of text if its Name is empty.
