@@ -101,7 +101,7 @@ func (a *Archive) XML(name string) ([]byte, error) {
 	if err := a.unpack(name, func(r io.Reader) error { _, err := io.ReadFull(r, member.Data); return err }); err != nil {
 		return nil, err
 	}
-	return xmlscan.Decode(member)
+	return xmlscan.UTF8(member)
 }
 
 // Each is xmlscan.Each for a member.

@@ -19,7 +19,7 @@ const (
 )
 
 // Measure fails once the XML is past a limit. It keeps nothing, and is many
-// times faster than a parser, so that such a file is refused at once.
+// times faster than a parser, so that such a file is refused early.
 func Measure(at diag.Position, r io.Reader) error {
 	_, err := io.Copy(&gauge{at: at}, transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	return err

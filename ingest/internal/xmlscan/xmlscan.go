@@ -21,12 +21,17 @@ import (
 
 var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 
-// Decode returns a file's XML as UTF-8, by its byte-order mark, its declaration
-// or the setting encoding, once it is known to be within the limits.
+// Decode returns a file's XML as UTF-8, once it is known to be within the limits.
 func Decode(in document.Input) ([]byte, error) {
 	if err := Measure(in.At(0), bytes.NewReader(in.Data)); err != nil {
 		return nil, err
 	}
+	return UTF8(in)
+}
+
+// UTF8 converts XML that has passed Measure, by its byte-order mark, its
+// declaration or the setting encoding.
+func UTF8(in document.Input) ([]byte, error) {
 	data := bytes.TrimPrefix(in.Data, []byte("\ufeff"))
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		if m := declaration.FindSubmatch(data); m != nil && !bytes.HasPrefix(bytes.ToLower(m[1]), []byte("utf")) {
