@@ -19,7 +19,7 @@ const module = "github.com/dossier/dossier/"
 var rows = []string{
 	"model", "internal",
 	"ingest", "ism", "execute", "trace", "coverage", "rules", "evidence",
-	"harness", "pipeline", "examples", "cmd", "tools",
+	"harness", "pipeline", "examples", "qualification", "cmd", "tools",
 }
 
 // rowOf is -1 for a path in no row.
@@ -74,7 +74,7 @@ func TestOnlyProgramsSetTheCollector(t *testing.T) {
 			if !isName || name.Name != "SetGCPercent" && name.Name != "SetMemoryLimit" {
 				continue
 			}
-			if file.Name.Name == "main" {
+			if file.Name.Name == "main" || strings.HasPrefix(path, "cmd/dossier/internal/heap/") {
 				inPrograms++
 			} else {
 				t.Errorf("%s calls %s", path, name)

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-COV-14, TOR-COV-15, scope=file)
+
 import (
 	"fmt"
 	"slices"

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-DIFF-1, scope=file)
+
 import (
 	"cmp"
 	"slices"
@@ -94,6 +96,7 @@ func missingFrom(list, items []string) []string {
 	return missing
 }
 
+// @implements TOR-DIFF-2
 func (d *Diff) compareRequirement(old, now *Traced) {
 	if old.Text != now.Text && project.Wording(old.Text) != project.Wording(now.Text) {
 		d.Changed = append(d.Changed, now.ID)
@@ -123,6 +126,7 @@ func (d *Diff) compareRequirement(old, now *Traced) {
 	link(ToProcedure, old.Procedures, now.Procedures)
 }
 
+// @implements TOR-DIFF-2
 func ownAttributes(r *Traced) string {
 	var all []string
 	for _, a := range r.Attributes {
@@ -132,6 +136,7 @@ func ownAttributes(r *Traced) string {
 	return strings.Join(all, "; ")
 }
 
+// @implements TOR-DIFF-3
 func (d *Diff) compareSteps(old, now *Requirement, barred *bar) {
 	if old == nil || now == nil {
 		return
@@ -193,6 +198,7 @@ func compareConditions(before, after []*Condition, barred *bar) []Move {
 	return moves
 }
 
+// @implements TOR-DIFF-3
 func findingsOnlyIn(these, others []Finding) []Finding {
 	key := func(f Finding) Finding {
 		return Finding{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related}
@@ -211,6 +217,7 @@ func findingsOnlyIn(these, others []Finding) []Finding {
 	return only
 }
 
+// @implements TOR-DIFF-8
 func impact(id string, requirements byID) Impact {
 	result := Impact{ID: id, Children: []string{}, Functions: []string{}, Procedures: []string{}}
 	seen := map[string]bool{id: true}

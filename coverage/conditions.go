@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-COV-4, scope=file)
+
 import (
 	"cmp"
 	"fmt"

@@ -6,6 +6,8 @@
 // of a Report is stored in packages, so keys are added and never changed.
 package coverage
 
+// @relation(TOR-COV-1, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -86,7 +88,6 @@ type Figure struct {
 }
 
 func newFigure() Figure { return Figure{Missing: []string{}} }
-func newSteps() Steps   { return Steps{newFigure(), newFigure(), newFigure()} }
 
 func (f *Figure) count(id string, covered bool) {
 	f.Total++
@@ -103,6 +104,8 @@ func (f *Figure) count(id string, covered bool) {
 
 // Percent rounds down, so that only a complete figure reads 100%. With nothing
 // to count it is "n/a".
+//
+// @implements TOR-COV-3
 func (f Figure) Percent() string {
 	if f.Total == 0 {
 		return "n/a"

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-DIFF-6, scope=file)
+
 import (
 	"fmt"
 	"slices"

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-COV-5, scope=file)
+
 import (
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/record"

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-COV-1, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -15,6 +17,8 @@ import (
 // and does so last, when nothing is left that speaks against it.
 //
 // Sound is false where passed cases of either class would not verify it.
+//
+// @implements TOR-TRACE-2, TOR-REC-7, TOR-REC-10
 func judge(n *trace.Node, unit *record.Unit) (r *Requirement, sound bool) {
 	r = &Requirement{ID: n.ID, Level: n.Level, Unit: unit.Name, Step: Written}
 	if n.Behaviour != nil {
@@ -102,6 +106,7 @@ type shortfall struct {
 	cases  int
 }
 
+// @implements TOR-RESULT-3, TOR-RESULT-4, TOR-VERDICT-14
 func (s *shortfall) consider(t *trace.Test, id string) {
 	verdict := t.VerdictFor(id)
 	if verdict == record.Passed {
@@ -122,6 +127,8 @@ func (s *shortfall) reason(total int) string {
 }
 
 // statusOf is the status that a case which did not pass gives its requirement.
+//
+// @implements TOR-RESULT-1
 func statusOf(verdict record.Verdict) Status {
 	switch verdict {
 	case record.Failed:
@@ -139,6 +146,8 @@ func statusOf(verdict record.Verdict) Status {
 
 // firstUnshown finds a demand that some record lists for the requirement, and that
 // no case with credit shows.
+//
+// @implements TOR-VERDICT-10
 func firstUnshown(n *trace.Node) *trace.Demand {
 	for _, demand := range n.Demands() {
 		if demand.Cases == 0 {

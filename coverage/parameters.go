@@ -1,9 +1,11 @@
 package coverage
 
+// @relation(TOR-DIFF-5, scope=file)
+
 import (
-	"regexp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -11,11 +13,11 @@ import (
 // in the next release. A run is therefore known by its parameter.
 
 var (
-	runNumber = regexp.MustCompile(`/\d+\b| #\d+$`)
+	runNumber = lazy.Regexp(`/\d+\b| #\d+$`)
 	// address matches what differs from run to run in the text of a pointer.
-	address = regexp.MustCompile(`\b0x[0-9a-fA-F]{6,}\b`)
+	address = lazy.Regexp(`\b0x[0-9a-fA-F]{6,}\b`)
 	// objectBytes matches the text of a structure, whose padding and pointers may differ too.
-	objectBytes = regexp.MustCompile(`-byte object <[^>]*>`)
+	objectBytes = lazy.Regexp(`-byte object <[^>]*>`)
 )
 
 // An instance is a test with one parameter.

@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-DIFF-7, scope=file)
+
 import (
 	"cmp"
 	"fmt"

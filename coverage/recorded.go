@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-REC-8, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -9,6 +11,8 @@ import (
 )
 
 // recordedFailure finds a person's record that the software fails a requirement, by whatever method.
+//
+// @implements TOR-REC-10
 func recordedFailure(n *trace.Node) *project.Entry {
 	if i := slices.IndexFunc(n.Recorded, (*project.Entry).Objects); i >= 0 {
 		return n.Recorded[i]
@@ -22,6 +26,8 @@ func recordedPass(n *trace.Node, method project.Method) bool {
 }
 
 // firstUnrecorded gives the status of a requirement that waits for an analysis or a review, or else "".
+//
+// @implements TOR-REC-6, TOR-REC-7
 func firstUnrecorded(n *trace.Node) Status {
 	waits := func(method project.Method) bool {
 		named := n.Verification == method || slices.Contains(n.AlsoBy, method)

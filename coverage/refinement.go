@@ -1,5 +1,7 @@
 package coverage
 
+// @relation(TOR-COV-2, scope=file)
+
 import (
 	"slices"
 
@@ -9,11 +11,14 @@ import (
 // rollUp gives the system requirements that have no cases a status from those
 // below them.
 func rollUp(g *trace.Graph, items []*Requirement) {
-	derives := func(n *trace.Node) bool { return !isSoftware(g, n.Level) && items[n.Index].Status == Untested }
+	derived := make([]bool, len(items))
+	derives := func(n *trace.Node) bool { return derived[n.Index] }
 	cause := make([]*trace.Node, len(items))
 	queue := make([]*trace.Node, 0, len(items))
 	for _, n := range g.Requirements {
-		if items[n.Index].Status.FallsShort() && (!derives(n) || len(n.Down) == 0 || lacksCover(n)) {
+		item := items[n.Index]
+		derived[n.Index] = !isSoftware(g, item.Level) && item.Status == Untested
+		if item.Status.FallsShort() && (!derives(n) || len(n.Down) == 0 || lacksCover(n)) {
 			cause[n.Index] = n
 			queue = append(queue, n)
 		}

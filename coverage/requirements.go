@@ -1,8 +1,11 @@
 package coverage
 
+// @relation(TOR-COV-1, scope=file)
+
 import (
 	"slices"
 
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/trace"
@@ -80,74 +83,39 @@ type Cases struct {
 	Passed   int `json:"passed"`
 }
 
-func (s *Steps) count(r *Requirement) {
-	s.HasCases.count(r.ID, r.Step.Rank() >= HasCases.Rank())
-	s.Executed.count(r.ID, r.Step.Rank() >= Executed.Rank())
-	s.Verified.count(r.ID, r.Step == StepVerified)
-}
-
-// countClass measures the later steps against the requirements that have such
-// cases: one about an error has no normal range, and most have no other.
-func (s *Steps) countClass(r *Requirement, c Cases, sound bool) {
-	s.HasCases.count(r.ID, c.Total > 0)
-	if c.Total > 0 {
-		s.Executed.count(r.ID, c.Executed > 0)
-		s.Verified.count(r.ID, c.Passed == c.Total && sound)
-	}
-}
-
 func (r *Report) measureRequirements(g *trace.Graph, units []record.Unit) {
-	s := &r.Summary
-	*s = Summary{
-		Modelled: newFigure(), Requirements: newSteps(), Normal: newSteps(), Robustness: newSteps(),
-		Levels: []Part{}, Units: []Part{}, Statuses: map[Status]int{},
-	}
-	for _, level := range g.Levels {
-		if isSoftware(g, level) {
-			s.Levels = append(s.Levels, Part{string(level), newFigure(), newSteps()})
-		}
-	}
-	for _, u := range units {
-		s.Units = append(s.Units, Part{u.Name, newFigure(), newSteps()})
-	}
-	unitOf, none := unitsOf(g, units), &record.Unit{}
-	r.Requirements = slices.Grow(r.Requirements, len(g.Requirements))
-	for _, n := range g.Requirements {
-		unit, i := none, unitOf[n.Index]
-		if i >= 0 {
-			unit = &units[i]
+	levels, unitOf, none := softwareLevels(g), unitsOf(g, units), &record.Unit{}
+	all := make([]judgement, len(g.Requirements))
+	r.Requirements = slices.Grow(r.Requirements, len(all))[:len(all)]
+	together.EachShort(len(all), func(i int) {
+		n, unit := g.Requirements[i], none
+		if unitOf[i] >= 0 {
+			unit = &units[unitOf[i]]
 		}
 		item, sound := judge(n, unit)
-		r.Requirements = append(r.Requirements, item)
-		if !isSoftware(g, n.Level) {
-			continue
+		item.Counted = isSoftware(g, n.Level) && n.Verification == project.ByTest
+		r.Requirements[i] = item
+		all[i] = judgement{
+			id:         n.ID,
+			level:      slices.Index(levels, string(n.Level)),
+			unit:       unitOf[i],
+			isData:     n.Template.IsData(),
+			modelled:   n.Behaviour != nil,
+			counted:    item.Counted,
+			all:        progressOf(item.Step),
+			normal:     item.Normal.progress(sound),
+			robustness: item.Robustness.progress(sound),
 		}
-		level := slices.IndexFunc(s.Levels, func(p Part) bool { return p.Name == string(n.Level) })
-		parts := []*Part{&s.Levels[level]}
-		if i >= 0 {
-			parts = append(parts, &s.Units[i])
-		}
-		if !n.Template.IsData() {
-			s.Modelled.count(n.ID, n.Behaviour != nil)
-			for _, part := range parts {
-				part.Modelled.count(n.ID, n.Behaviour != nil)
-			}
-		}
-		item.Counted = n.Verification == project.ByTest
-		if !item.Counted {
-			continue
-		}
-		s.Requirements.count(item)
-		s.Normal.countClass(item, item.Normal, sound)
-		s.Robustness.countClass(item, item.Robustness, sound)
-		for _, part := range parts {
-			part.count(item)
-		}
-	}
+	})
+	// Rolling up changes only statuses and their reasons, which no figure reads.
+	var counting together.Group
+	counting.Go(func() { r.Summary.countRequirements(all, levels, units) })
 	rollUp(g, r.Requirements)
+	r.Summary.Statuses = map[Status]int{}
 	for _, item := range r.Requirements {
-		s.Statuses[item.Status]++
+		r.Summary.Statuses[item.Status]++
 	}
+	counting.Wait()
 }
 
 // unitsOf gives for each requirement the index of its unit, or -1.
@@ -156,7 +124,7 @@ func unitsOf(g *trace.Graph, units []record.Unit) []int {
 	for i, u := range units {
 		next := 0
 		for _, id := range u.Requirements {
-			// A unit lists them in order of writing, which spares most look-ups.
+			// A unit lists them mostly in order of writing, which spares most look-ups.
 			if next < len(unitOf) && g.Requirements[next].ID == id && g.Requirements[next].Twin == nil {
 				unitOf[next] = i
 				next++

@@ -19,7 +19,7 @@ func TestSignOffsFillTheApprovalBlock(t *testing.T) {
 	noError(t, page.Output(&out))
 	draft := draftFiles(t, "text")
 	draft["report.pdf"] = out.Bytes()
-	team := issue(t, "Team Ł", nil)
+	team := issue(t, "Team 語", nil)
 	stages := signedBy(t, draft, team.as("author"), team.as("reviewer"), team.as("quality"), team.as("customer"))
 	last := stages[len(stages)-1]
 	wantFaults(t, verifyFiles(t, last, &Policy{Trust: certificatesOf(team)}))
@@ -27,7 +27,7 @@ func TestSignOffsFillTheApprovalBlock(t *testing.T) {
 	drawn := func(text string) string { return fmt.Sprintf("<%X> Tj", text) }
 	signed := string(last["report.pdf"])
 	for text, want := range map[string]int{
-		"author": 0, "reviewer": 1, "quality": 1, "Team <U+0141>": 2, "customer": 0, "2 more sign-offs": 1,
+		"author": 0, "reviewer": 1, "quality": 1, "Team <U+8A9E>": 2, "customer": 0, "2 more sign-offs": 1,
 	} {
 		if got := strings.Count(signed, drawn(text)); got != want {
 			t.Errorf("%q is drawn %d times, want %d", text, got, want)

@@ -43,6 +43,8 @@ type Entry struct {
 	Signatures int
 	// Err says why the manifest cannot be read. Only Name is then set.
 	Err error
+
+	listing *listing
 }
 
 // PackageName returns the folder for the package of a commit that the user
@@ -72,7 +74,7 @@ func Store(ctx context.Context, repo *Repo, files Files, o StoreOptions) (Receip
 	}
 	tip, err := repo.UpdateBranch(ctx, gitrepo.Update{
 		Branch: Branch, Folder: o.Name, Files: files, Sign: o.Signer.commitSigner(),
-		Message: subject + "\n\nSource-Commit: " + m.Build.Commit,
+		Message: subject + "\n\nSource-Commit: " + m.Build.Commit, Trailer: treeTrailer,
 		Check: func(tip *Commit) (err error) {
 			receipt.Replaced, err = branchAdmits(repo, tip, files, o)
 			return err
@@ -122,23 +124,6 @@ func branchAdmits(repo *Repo, tip *Commit, files Files, o StoreOptions) (replace
 	}
 	stored, _ := s.read(ManifestFile)
 	return files[earlierFile(1)] == nil && !slices.Equal(stored, files[ManifestFile]), nil
-}
-
-// Stored lists the project's packages at the tip of the evidence branch, the
-// oldest build first. It reads only their manifests.
-func Stored(repo *Repo) ([]Entry, error) {
-	b, err := currentBranch(repo)
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	for _, name := range b.packages {
-		if e := b.entry(name); e.Provenance.Folder == repo.Prefix() || e.Err != nil {
-			entries = append(entries, e)
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Provenance.Time.Compare(b.Provenance.Time) })
-	return entries, nil
 }
 
 // Open reads the stored package of a source revision, or the one of that name,
@@ -212,7 +197,7 @@ func locate(repo *Repo, rev string) (location, error) {
 	})
 	for _, names := range [][]string{candidates, b.packages} {
 		for _, name := range names {
-			e := b.entry(name)
+			e, _ := b.entry(name)
 			if e.Provenance.Commit == c.Hash && e.Provenance.Folder == repo.Prefix() && (best == nil || cmp.Less(rank(*best), rank(e))) {
 				best = &e
 			}
@@ -280,16 +265,4 @@ func (b branchFiles) shelf(folder string) shelf {
 		s.names = append(s.names, name)
 	}
 	return s
-}
-
-func (b branchFiles) entry(name string) Entry {
-	m, err := b.shelf(name).manifest()
-	if err != nil {
-		return Entry{Name: name, Err: fmt.Errorf("%s/%s: %w", name, ManifestFile, err)}
-	}
-	e := Entry{Name: name, Provenance: m.Build}
-	if m.mark != nil {
-		e.Signatures = m.Sequence
-	}
-	return e
 }

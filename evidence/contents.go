@@ -4,6 +4,7 @@ import (
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/sections"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/model/kit"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/rules"
@@ -33,6 +34,9 @@ type Contents struct {
 	Changes *coverage.Diff
 	// History has the earlier releases, the oldest first, and ends with this one.
 	History []coverage.Milestone
+	// Kit makes the package that of a run of the qualification kit, and Citation cites one. Both may be nil.
+	Kit      *kit.Run
+	Citation *kit.Citation
 }
 
 // CheckLook reads the logo and the font that the settings name, and reports
@@ -55,7 +59,7 @@ func (c *Contents) source() (*sections.Source, error) {
 			Commit: p.Commit, Tags: p.Tags, Inputs: read, Rest: rest, Version: p.Version, Time: p.Time, Look: look,
 		},
 		Project: c.Project, Design: c.Design, Run: c.Run, Graph: c.Graph, Coverage: c.Coverage,
-		Audit: c.Audit, Changes: c.Changes, History: c.History,
+		Audit: c.Audit, Changes: c.Changes, History: c.History, Kit: c.Kit, Citation: c.Citation,
 	}
 	if len(p.Inputs) == 0 {
 		source.Inputs = c.Project.Inputs

@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-11, scope=file)
+
 import (
 	"cmp"
 	"errors"

@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-2, scope=file)
+
 import (
 	"errors"
 	"fmt"
@@ -118,6 +120,8 @@ func inspect(s shelf) (*inspection, error) {
 }
 
 // follow walks from the newest manifest back to the builder's.
+//
+// @implements TOR-SIGN-6
 func (in *inspection) follow(newest *manifest) {
 	chain := []*manifest{newest}
 	for later, laterFile := newest, ManifestFile; later.Sequence > 1; {

@@ -16,6 +16,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/dossier/dossier/internal/gitrepo"
 )
 
 // An Algorithm is a kind of key that GenerateKey makes.
@@ -70,7 +72,7 @@ func GenerateKey(dir string, o KeyOptions) (SignerOptions, error) {
 	if err != nil {
 		return files, err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := gitrepo.MakeOutside(dir); err != nil {
 		return files, err
 	}
 	if err := createPEM(files.Key, "PRIVATE KEY", private, 0o600); err != nil {

@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-3, scope=file)
+
 import (
 	"bytes"
 	"context"
@@ -117,6 +119,8 @@ func (e envelope) encode() []byte {
 }
 
 // writeManifest states the digests of files, under the signer's name if any.
+//
+// @implements TOR-SIGN-12
 func writeManifest(ctx context.Context, files Files, p predicate, s *Signer) ([]byte, error) {
 	st := statement{Type: statementType, PredicateType: predicateType, Predicate: p}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

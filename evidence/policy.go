@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-7, scope=file)
+
 import (
 	"bytes"
 	"crypto/x509"
@@ -92,6 +94,8 @@ func ReadPolicy(file string) (*Policy, error) {
 
 // vouch checks the way from chain[0] up to one of the anchors, or without any to
 // one of the system's roots.
+//
+// @implements TOR-SIGN-4
 func vouch(chain, anchors []*x509.Certificate, at time.Time, usage x509.ExtKeyUsage) error {
 	options := x509.VerifyOptions{Intermediates: x509.NewCertPool(), CurrentTime: at, KeyUsages: []x509.ExtKeyUsage{usage}}
 	for _, c := range chain[1:] {
@@ -125,6 +129,8 @@ func (r Role) holds(mark keys.Mark, at time.Time) bool {
 }
 
 // dependence says why two signatures break the policy, if they do.
+//
+// @implements TOR-SIGN-8
 func (p *Policy) dependence(a, b keys.Mark) string {
 	if !slices.Contains(p.Roles[a.Role].IndependentOf, b.Role) && !slices.Contains(p.Roles[b.Role].IndependentOf, a.Role) {
 		return ""

@@ -1,12 +1,13 @@
 package evidence
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,9 +24,13 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
+// formsAtOnce bounds the files that are drawn side by side, and so the memory that drawing takes.
+const formsAtOnce = 4
+
 // Render returns the files that people read, not yet signed: report.pdf and the
 // PDFs that it lists, trace.xlsx, index.html and junit.xml. A PDF of more than 2,000 pages
 // goes on in report-2.pdf and so on. The same contents give the same bytes.
+// A run of the qualification kit has no PDF but report.pdf.
 //
 // The warnings are for the user, and say what a PDF could not draw.
 func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Problem, err error) {
@@ -33,47 +38,56 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 	if err != nil {
 		return nil, nil, err
 	}
+	if c.Kit != nil {
+		files, err = renderKit(ctx, source)
+		return files, nil, err
+	}
 	document := sections.Report(source)
 	files = Files{}
-	// The workbook needs most room, so it goes first, while no other file takes any.
-	if files["trace.xlsx"], err = workbook.Render(ctx, document, workbook.SheetRows); err != nil {
-		return nil, nil, err
-	}
 	var (
-		beside errgroup.Group
-		page   []byte
+		forms   errgroup.Group
+		adding  sync.Mutex
+		missing []rune
 	)
-	beside.Go(func() (err error) {
-		page, err = html.Render(ctx, document, html.PlainSize)
-		return err
-	})
-	models := sections.Printed{Name: "ism", Document: sections.Models(source)}
-	missing, err := addPDFs(ctx, files, append(sections.Print(source, document), models))
-	if err := cmp.Or(beside.Wait(), err); err != nil {
-		return nil, nil, err
+	forms.SetLimit(min(runtime.GOMAXPROCS(0), formsAtOnce))
+	add := func(name string, render func() ([]byte, error)) {
+		forms.Go(func() error {
+			data, err := render()
+			adding.Lock()
+			defer adding.Unlock()
+			files[name] = data
+			return err
+		})
 	}
-	files["index.html"] = page
-	if files["junit.xml"], err = junit.Render(document.Project, c.Graph.Tests, source.Inputs); err != nil {
+	// With the longest first, the threads end together.
+	add("trace.xlsx", func() ([]byte, error) { return workbook.Render(ctx, document, workbook.SheetRows) })
+	add("index.html", func() ([]byte, error) { return html.Render(ctx, document, html.PlainSize) })
+	models := sections.Printed{Name: "ism", Document: sections.Models(source)}
+	for _, each := range append(sections.Print(source, document), models) {
+		forms.Go(func() error {
+			printed, err := pdf.Render(ctx, each.Document, pdf.VolumePages)
+			if err != nil {
+				return err
+			}
+			adding.Lock()
+			defer adding.Unlock()
+			addVolumes(files, each.Name, printed.Volumes)
+			missing = append(missing, printed.Missing...)
+			return nil
+		})
+	}
+	add("junit.xml", func() ([]byte, error) { return junit.Render(document.Project, c.Graph.Tests, source.Inputs) })
+	if err := forms.Wait(); err != nil {
 		return nil, nil, err
 	}
 	return files, undrawn(c.Project, missing), nil
 }
 
-// addPDFs adds the documents' volumes to files, and returns the characters that
-// it could not draw.
-func addPDFs(ctx context.Context, files Files, documents []sections.Printed) (missing []rune, err error) {
-	for _, each := range documents {
-		printed, err := pdf.Render(ctx, each.Document, pdf.VolumePages)
-		if err != nil {
-			return nil, err
-		}
-		files[each.Name+".pdf"] = printed.Volumes[0]
-		for i, volume := range printed.Volumes[1:] {
-			files[fmt.Sprintf("%s-%d.pdf", each.Name, i+2)] = volume
-		}
-		missing = append(missing, printed.Missing...)
+func addVolumes(files Files, name string, volumes [][]byte) {
+	files[name+".pdf"] = volumes[0]
+	for i, volume := range volumes[1:] {
+		files[fmt.Sprintf("%s-%d.pdf", name, i+2)] = volume
 	}
-	return missing, nil
 }
 
 // ModelsPDF returns a project's input space models as one unsigned PDF: for each

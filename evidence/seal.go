@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-1, scope=file)
+
 import (
 	"context"
 	"errors"
@@ -49,6 +51,8 @@ func Seal(ctx context.Context, files Files, p Provenance, s *Signer) (Files, err
 // in every PDF and workbook. The earlier signatures stay valid. It refuses a
 // package that was changed after signing, and a signature that the policy, which
 // may be nil, does not allow in its role: none can be taken back.
+//
+// @implements TOR-SIGN-5, TOR-SIGN-6
 func SignOff(ctx context.Context, files Files, s *Signer, policy *Policy) (Files, error) {
 	in, err := inspect(filesShelf(files))
 	if err != nil {

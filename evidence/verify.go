@@ -1,5 +1,7 @@
 package evidence
 
+// @relation(TOR-SIGN-1, scope=file)
+
 import (
 	"crypto/x509"
 	"fmt"
@@ -94,6 +96,8 @@ func VerifyFolder(dir string, policy *Policy) (*Verification, error) {
 
 // Verify is VerifyFolder for the stored package of a source revision, and also
 // checks that it was built from that revision.
+//
+// @implements TOR-SIGN-9
 func Verify(repo *Repo, rev string, policy *Policy) (*Verification, error) {
 	found, err := locate(repo, rev)
 	if err != nil {
@@ -108,6 +112,7 @@ func Verify(repo *Repo, rev string, policy *Policy) (*Verification, error) {
 	return v, err
 }
 
+// @implements TOR-SIGN-5
 func verifyShelf(name string, s shelf, policy *Policy, now time.Time) (*Verification, error) {
 	in, err := inspect(s)
 	if err != nil {
@@ -137,6 +142,7 @@ func (v *Verification) fault(kind FaultKind, format string, args ...any) {
 	v.Faults = append(v.Faults, Fault{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
 
+// @implements TOR-SIGN-4
 func (v *Verification) judgeSigner(m *manifest, policy *Policy, now time.Time) {
 	mark, leaf := *m.mark, m.mark.Chain[0]
 	s := Signature{Role: mark.Role, Name: keys.Name(leaf), Fingerprint: keys.Fingerprint(leaf), Time: mark.Time}
@@ -170,6 +176,7 @@ func (v *Verification) judgeSigner(m *manifest, policy *Policy, now time.Time) {
 	v.Signatures = append(v.Signatures, s)
 }
 
+// @implements TOR-SIGN-7
 func (v *Verification) judgeRoles(marks []keys.Mark, policy *Policy) {
 	signed := func(role string) bool {
 		return slices.ContainsFunc(v.Signatures, func(s Signature) bool { return s.Role == role && s.RoleConfirmed })

@@ -1,5 +1,7 @@
 package execute
 
+// @relation(TOR-COV-16, scope=file)
+
 import (
 	"context"
 	"errors"

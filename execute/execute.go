@@ -6,6 +6,8 @@
 // to execute the cases, and Merge to gather runs made elsewhere.
 package execute
 
+// @relation(TOR-VERDICT-1, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -86,6 +88,8 @@ func sortCases(cases []*planned, problems *diag.List) {
 
 // Monitored reports whether a requirement is left to monitors, and so is to get
 // no generated cases. That is one with a phrase that only testlets give a meaning.
+//
+// @implements TOR-MONITOR-11
 func (ps *Procedures) Monitored(b *spec.Behaviour) bool {
 	_, monitored := ps.monitored[b]
 	return monitored && !oracle.Binds(ps.scripts, b)
@@ -203,6 +207,8 @@ func (c *Campaign) Runnable() bool {
 
 // NotRun returns a run with no records, whose units are judged by the imported
 // results alone.
+//
+// @implements TOR-VERDICT-14
 func (c *Campaign) NotRun() *record.Run {
 	run := &record.Run{Records: []*record.Record{}}
 	c.judgeUnits(run, c.unitResults(false), c.sources.Units.Top)

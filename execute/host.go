@@ -9,10 +9,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/scratch"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -25,7 +25,7 @@ const hostProgram = "sut.exe"
 const unitPrefix = "unit_"
 
 // unitFlags is the line in which such a file has the flags of a compilation database.
-var unitFlags = regexp.MustCompile(`(?m)^/\* Compile with (\[.*\]) \*/`)
+var unitFlags = lazy.Regexp(`(?m)^/\* Compile with (\[.*\]) \*/`)
 
 // A hostFile is a C file to compile, and the flags that come before those of [c].
 type hostFile struct {

@@ -11,7 +11,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"github.com/dossier/dossier/execute/internal/process"
 	"github.com/dossier/dossier/execute/internal/profile"
 	"github.com/dossier/dossier/execute/internal/target"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/scratch"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -84,7 +84,7 @@ func findRig(p *project.Project, name string) (*rig, error) {
 // which would give each export an executable of its own, and its shards could not
 // be merged. Linux has a name for the folder that is the same everywhere. It does
 // not survive a change of folder, so make and the like are not given it.
-var compiler = regexp.MustCompile(`(^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?$`)
+var compiler = lazy.Regexp(`(^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?$`)
 
 // build runs one command of the target's build.
 func (r *rig) build(ctx context.Context, dir string, command []string, export bool, variables ...string) error {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/dossier/dossier/execute/internal/journal"
 	"github.com/dossier/dossier/execute/internal/target"
+	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/model/record"
 )
 
@@ -99,6 +100,11 @@ func (c *Campaign) Run(ctx context.Context, o Options) (*record.Run, error) {
 		return nil, errors.New("a records file is for a whole run or a shard, not a choice of cases; leave one of them out")
 	case o.Jobs < 0 || o.Jobs > maxJobs:
 		return nil, fmt.Errorf("there cannot be %d jobs; give a number from 1 to %d", o.Jobs, maxJobs)
+	}
+	if o.Records != "" {
+		if err := gitrepo.CheckOutside(o.Records); err != nil {
+			return nil, err
+		}
 	}
 	chosen, err := c.choose(o.Unit, o.Only, o.Shard)
 	if err != nil {

@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"github.com/dossier/dossier/execute/internal/target"
 	"github.com/dossier/dossier/execute/internal/testlet"
+	"github.com/dossier/dossier/internal/installed"
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -42,7 +42,8 @@ func launchFMU(p *project.Project, t project.Target, dir string) (target.Launch,
 		model = filepath.Join(dir, model)
 	}
 	model, _ = filepath.Abs(model)
-	host, err := findFMUHost()
+	self, _ := os.Executable()
+	host, err := installed.FMUHost(self)
 	if err != nil {
 		problem.Message = "an FMU runs in the program " + fmuHost + ", which is neither beside dossier nor on the PATH"
 		problem.Remedy = "install it with: go install github.com/dossier/dossier/cmd/" + fmuHost + "@latest"
@@ -89,15 +90,6 @@ func statedNumbers(s *spec.Specification) (arguments []string) {
 		}
 	}
 	return arguments
-}
-
-func findFMUHost() (string, error) {
-	if self, err := os.Executable(); err == nil {
-		if host, err := exec.LookPath(filepath.Join(filepath.Dir(self), fmuHost)); err == nil {
-			return host, nil
-		}
-	}
-	return exec.LookPath(fmuHost)
 }
 
 // dialRecordings stands in for a target that was recorded. Testlets read the

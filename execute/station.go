@@ -1,5 +1,7 @@
 package execute
 
+// @relation(TOR-VERDICT-6, scope=file)
+
 import (
 	"cmp"
 	"context"

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/spec"
 )
@@ -31,7 +31,7 @@ var reserved = func() scope {
 // A scope holds the C identifiers that are taken.
 type scope map[string]bool
 
-var foreign = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var foreign = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 // declare returns a free identifier that is as near to name as C allows.
 func (s scope) declare(name string) string {

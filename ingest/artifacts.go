@@ -58,7 +58,7 @@ type coverResolver struct {
 
 func resolveCovers(requirements []*project.Requirement, found project.Code) {
 	r := coverResolver{requirements: requirements}
-	isCover := func(t project.Tag) bool { return strings.Contains(t.ID, "->") && strings.Contains(t.ID, "~") }
+	isCover := func(t project.Tag) bool { return strings.Contains(t.ID, "~") && strings.Contains(t.ID, "->") }
 	for _, f := range slices.Concat(found.Functions, found.Tests, found.Support) {
 		if !slices.ContainsFunc(f.Tags, isCover) {
 			continue

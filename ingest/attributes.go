@@ -1,5 +1,7 @@
 package ingest
 
+// @relation(TOR-READ-1, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -19,7 +21,7 @@ const misspeltAttribute project.Rule = "misspelt-attribute"
 var (
 	templates = []project.Template{
 		project.ServiceBehaviour, project.OperationalBehaviour, project.SimpleType, project.CompositeType,
-		project.DataDefinition, project.ServiceInterface, project.DataInteraction,
+		project.DataDefinition, project.ServiceInterface, project.DataInteraction, project.EntityDefinition,
 	}
 )
 
@@ -129,6 +131,8 @@ func (l *loader) yesOrNo(a document.Attribute, word string) bool {
 
 // checkSpelling warns of an attribute that is kept as the user's own though it
 // was probably meant as one of ours.
+//
+// @implements TOR-READ-3
 func (l *loader) checkSpelling(r *project.Requirement, a document.Attribute) {
 	for _, known := range []string{"Parents", "Derived", "Rationale", "Verification", "Template", "Robustness", "Overlap"} {
 		if gap := len(known) - len(a.Key); gap*gap <= 4 && levenshtein.ComputeDistance(strings.ToLower(known), strings.ToLower(a.Key)) <= 2 {

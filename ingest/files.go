@@ -1,5 +1,7 @@
 package ingest
 
+// @relation(TOR-INPUT-2, scope=file)
+
 import (
 	"cmp"
 	"crypto/sha256"

@@ -8,13 +8,14 @@ package ingest
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/dossier/dossier/ingest/internal/code"
+	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/formats"
 	"github.com/dossier/dossier/ingest/internal/fretish"
 	"github.com/dossier/dossier/ingest/internal/template"
 	"github.com/dossier/dossier/ingest/internal/wording"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -40,6 +41,9 @@ type loader struct {
 	problems diag.List
 	// entries are the links to functions that are written outside the code.
 	entries []entry
+	// sets are the documents as they were read, and misread the problems of understanding them.
+	sets    []document.Set
+	misread diag.List
 }
 
 // Load reads the project whose dossier.toml stands at the top of the tree.
@@ -51,14 +55,7 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	}
 	l := &loader{Project: &project.Project{Settings: settings, Tree: files.as(project.DataInput)}, files: files}
 	l.problems.Take(diag.Position{}, err)
-	l.completeC()
-	l.readDocumentsAndCode()
-	l.linkCode()
-	l.readResults(o)
-	l.readProblemReports()
-	l.checkComponents()
-	l.Scripts = l.readTexts("tests.scripts", settings.Tests.Scripts, project.ScriptInput)
-	l.Testlets = l.readTexts("tests.testlets", settings.Tests.Testlets, project.TestletInput)
+	l.readAll(o)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -69,12 +66,24 @@ func Load(ctx context.Context, tree source.Tree, o Options) (*project.Project, e
 	return l.Project, nil
 }
 
+// readAll reads what the settings name.
+func (l *loader) readAll(o Options) {
+	l.completeC()
+	l.readDocumentsAndCode()
+	l.linkCode()
+	l.readResults(o)
+	l.readProblemReports()
+	l.checkComponents()
+	l.Scripts = l.readTexts("tests.scripts", l.Settings.Tests.Scripts, project.ScriptInput)
+	l.Testlets = l.readTexts("tests.testlets", l.Settings.Tests.Testlets, project.TestletInput)
+}
+
 // readDocumentsAndCode reads both at once, and reports as if one had followed
 // the other.
 func (l *loader) readDocumentsAndCode() {
 	beside := &loader{Project: &project.Project{Settings: l.Settings, Tree: l.Tree}, files: l.files}
 	var tests []string
-	var reading sync.WaitGroup
+	var reading together.Group
 	reading.Go(func() { tests = beside.readCode() })
 	l.readDocuments()
 	reading.Wait()
@@ -90,19 +99,27 @@ func (l *loader) readDocuments() {
 	}
 	sets, err := formats.ReadAll(l.files.as(project.DocumentInput), entries)
 	l.problems.Take(l.Settings.At("documents.0"), err)
+	before := len(l.problems)
+	l.understand(sets)
+	l.sets, l.misread = sets, slices.Clone(l.problems[before:])
+}
+
+// understand turns the items of each entry of [[documents]] into requirements, and reads their templates.
+func (l *loader) understand(sets []document.Set) {
 	total := 0
 	for _, set := range sets {
 		total += len(set.Items)
 	}
 	sources := make([]template.Source, 0, total)
 	var sentences []fretish.Source
+	cycle := l.Settings.Tests.Cycle()
 	l.Requirements = slices.Grow(l.Requirements, total)
 	for n, set := range sets {
 		l.Skipped = append(l.Skipped, set.Skipped...)
 		l.Notices = append(l.Notices, set.Notices...)
 		for i := range set.Items {
 			s, prose := l.requirement(&set.Items[i], l.Settings.Documents[n])
-			s.Cycle = l.Settings.Tests.Cycle()
+			s.Cycle = cycle
 			l.Requirements = append(l.Requirements, s.Requirement)
 			l.takeEntries(&set.Items[i])
 			s.Strict = s.Strict || l.Settings.Documents[n].Notation == project.FRETish

@@ -1,5 +1,7 @@
 package ingest
 
+// @relation(TOR-TAG-10, scope=file)
+
 import (
 	"encoding/csv"
 	"errors"

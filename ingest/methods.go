@@ -1,12 +1,14 @@
 package ingest
 
+// @relation(TOR-REC-7, scope=file)
+
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -19,7 +21,7 @@ var methods = []struct {
 	{"analysis", project.ByAnalysis}, {"review", project.ByReview}, {"inspection", project.ByReview},
 }
 
-var methodSeparator = regexp.MustCompile(`[,;/+&|\n]|\b(?:and|plus|then)\b`)
+var methodSeparator = lazy.Regexp(`[,;/+&|\n]|\b(?:and|plus|then)\b`)
 
 // addMethods gives a requirement each method of a list such as "test, analysis".
 func (l *loader) addMethods(r *project.Requirement, a document.Attribute, list string) {

@@ -165,14 +165,15 @@ func writeEntry(b *strings.Builder, e project.Documents) {
 // tomlString quotes text, in single marks where that spares doubled backslashes.
 func tomlString(text string) string {
 	text = strings.ToValidUTF8(text, "?")
-	if strings.Contains(text, `\`) && !strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || unicode.IsControl(r) }) {
+	isUnseen := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	if strings.Contains(text, `\`) && !strings.Contains(text, "'") && !strings.ContainsFunc(text, isUnseen) {
 		return "'" + text + "'"
 	}
 	var b strings.Builder
 	for _, r := range text {
 		if r == '"' || r == '\\' {
 			b.WriteString(`\` + string(r))
-		} else if unicode.IsControl(r) {
+		} else if isUnseen(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)

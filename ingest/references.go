@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/code"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -138,7 +139,7 @@ func (r *referenceFinder) withKeyword(
 	}
 }
 
-var commentLine = regexp.MustCompile(`^\s*(//|/\*|\*|# |--|@)`)
+var commentLine = lazy.Regexp(`^\s*(//|/\*|\*|# |--|@)`)
 
 // withComment bounds the lines of a function, with the comments and annotations right above it.
 func withComment(lines []string, f *project.Function) (first, end int) {

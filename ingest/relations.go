@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 )
@@ -14,8 +15,8 @@ import (
 const unmatchedRelation project.Rule = "unmatched-relation"
 
 var (
-	testRole = regexp.MustCompile(`(?i)test|verif`)
-	testPath = regexp.MustCompile(`(?i)(^|[^a-z])[iu]?test|tests?([^a-z]|$)`)
+	testRole = lazy.Regexp(`(?i)test|verif`)
+	testPath = lazy.Regexp(`(?i)(^|[^a-z])[iu]?test|tests?([^a-z]|$)`)
 )
 
 // linkFiles gives each requirement the functions and tests that its File relations name.

@@ -1,5 +1,7 @@
 package ingest
 
+// @relation(TOR-INPUT-1, scope=file)
+
 import (
 	"errors"
 	"fmt"

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-6, scope=file)
+
 import (
 	"slices"
 
@@ -48,6 +50,8 @@ func (m *Model) widen(closely func(*spec.Variable) bool, driving map[*spec.Varia
 
 // addTypeEnds adds the ends of the type, zero if it lies between them, and for a
 // string a second text of the greatest length.
+//
+// @implements TOR-DESIGN-7
 func (p *Parameter) addTypeEnds(closely bool) {
 	t := p.Variable.Type
 	origin := Origin{typeRule, t.Requirement}
@@ -74,7 +78,7 @@ func (p *Parameter) addResults(behaviours []*spec.Behaviour) {
 	for _, b := range behaviours {
 		for _, a := range b.Actions {
 			if value := a.Constant(); a.Target == p.Variable && value.Known() {
-				p.supply(Origin{resultRule, b.Requirement}, value)
+				p.supply(Origin{resultRule, b.Requirement}, nearestValue(a.Target.Type, value))
 			}
 		}
 	}
@@ -82,6 +86,8 @@ func (p *Parameter) addResults(behaviours []*spec.Behaviour) {
 
 // addAround gives a condition's subject the values at and next to what it is
 // compared with.
+//
+// @implements TOR-DESIGN-8
 func (m *Model) addAround(c *spec.Condition, source string) {
 	p := m.byVariable[c.Subject]
 	if listedValues(p.Variable) != nil {
@@ -94,7 +100,8 @@ func (m *Model) addAround(c *spec.Condition, source string) {
 		}
 		for _, other := range others {
 			if other.IsNumber() {
-				p.supply(Origin{boundaryRules[c.Relation].name, source}, p.fromNumbers(around(p.Variable.Type, other))...)
+				near := sharpened(c, around(p.Variable.Type, other))
+				p.supply(Origin{boundaryRules[c.Relation].name, source}, p.fromNumbers(near)...)
 			} else {
 				p.supply(Origin{boundaryRules[c.Relation].name, source}, other)
 			}
@@ -107,6 +114,8 @@ func (m *Model) addAround(c *spec.Condition, source string) {
 
 // addNearOperand serves a comparison of two strings where another condition ties one
 // of them to a text: the other gets the strings near that text.
+//
+// @implements TOR-DESIGN-9
 func (m *Model) addNearOperand(c *spec.Condition) {
 	pair := c.Variables()
 	if len(pair) != 2 || c.OfLength || c.Subject.Type.Kind != expr.String {
@@ -136,6 +145,8 @@ func (p *Parameter) addSecondTexts() {
 
 // addNear adds the strings that are nearly one of the others. Of these it takes
 // the two longest that the type holds, as one of them may have no room to grow.
+//
+// @implements TOR-DESIGN-9
 func (p *Parameter) addNear(others []expr.Value, origin Origin) {
 	others = slices.DeleteFunc(slices.Clone(others), func(v expr.Value) bool { return !p.Variable.Allows(v) })
 	slices.SortStableFunc(others, func(a, b expr.Value) int { return expr.Length(b).Compare(expr.Length(a)) })

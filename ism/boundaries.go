@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-1, scope=file)
+
 import (
 	"slices"
 

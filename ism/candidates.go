@@ -24,7 +24,9 @@ func candidates(variables []*spec.Variable, conditions []*spec.Condition) map[*s
 	for _, c := range conditions {
 		g := groups[c.Subject]
 		for _, o := range c.Operands {
-			if other := groups[o.Variable]; other == nil {
+			if hasMargin(o) {
+				g.constants = append(g.constants, besideMargin(c.Subject.Type, o)...)
+			} else if other := groups[o.Variable]; other == nil {
 				g.constants = append(g.constants, o.Value)
 			} else if other != g {
 				g.members, g.constants = append(g.members, other.members...), append(g.constants, other.constants...)

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-4, scope=file)
+
 import (
 	"crypto/sha256"
 	"fmt"
@@ -64,6 +66,9 @@ func (d *designer) caseAt(values, start spec.Assignment, purpose string) (c *Cas
 	}
 	doubtful := func(c *spec.Condition) bool { return c.Doubtful(values.Lookup) }
 	if d.space.computed && slices.ContainsFunc(d.formulas(), doubtful) {
+		return nil, false
+	}
+	if slices.ContainsFunc(d.space.blurred, doubtful) {
 		return nil, false
 	}
 	oracle := d.tested

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-12, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -119,14 +121,12 @@ func quoteAll(conditions []*spec.Condition) (text string) {
 	return text
 }
 
-func (m *Model) interactions() (text string) {
-	for i, c := range m.constraints {
-		if i > 0 {
-			text += ", "
-		}
-		text += c.Requirement
+func (m *Model) interactions() string {
+	var ids []string
+	for _, c := range m.constraints {
+		ids = append(ids, c.Requirement)
 	}
-	return text
+	return strings.Join(slices.Compact(ids), ", ")
 }
 
 // staticFunctions gives the IDs of the interfaces that were drafted from a static function of C.
@@ -142,11 +142,33 @@ func staticFunctions(p *project.Project) map[string]bool {
 	return ids
 }
 
+// cyclicFunctions gives the names of the functions that implement an operational requirement.
+func cyclicFunctions(p *project.Project) map[string]bool {
+	operational := map[string]bool{}
+	for _, b := range p.Spec.Behaviours {
+		if b.Service == nil {
+			operational[b.Requirement] = true
+		}
+	}
+	names := map[string]bool{}
+	for _, f := range p.Code.Functions {
+		if slices.ContainsFunc(f.Tags, func(t project.Tag) bool { return operational[t.ID] }) {
+			names[f.Name] = true
+		}
+	}
+	return names
+}
+
+// specifiedOtherwise reports whether a service needs no behaviour of its own: it may be specified
+// in prose, by its callers' requirements, or as the function that runs a cycle.
+func (d *designer) specifiedOtherwise() bool {
+	return d.hasProse || d.static[d.Service.Requirement] || d.cyclic[d.Service.Name]
+}
+
 // checkSpecified reports a call for which no requirement says what happens.
-// Operational requirements are exempt: doing nothing is their normal case. So is
-// a service that may be specified in prose alone, or by its callers' requirements.
+// Operational requirements are exempt: doing nothing is their normal case.
 func (d *designer) checkSpecified() {
-	if d.Service == nil || len(d.Behaviours) == 0 && (d.hasProse || d.static[d.Service.Requirement]) {
+	if d.Service == nil || len(d.Behaviours) == 0 && d.specifiedOtherwise() {
 		return
 	}
 	var formulas []*solver.Formula
@@ -160,7 +182,12 @@ func (d *designer) checkSpecified() {
 	case exact.Undecided:
 		d.undecided(d.Service.Requirement, d.Service.Position, "some requirement applies to every call of "+d.Name)
 	case exact.Possible:
-		input := d.space.show(w.values, variablesOf(d.conditions()))
+		read := variablesOf(d.conditions())
+		d.Unspecified = spec.Assignment{}
+		for _, v := range read {
+			d.Unspecified[v] = w.values(v)
+		}
+		input := d.space.show(w.values, read)
 		message := fmt.Sprintf("no requirement says what %s does for %s", d.Name, input)
 		d.notices = append(d.notices, notice(unspecifiedRule, d.Service.Requirement, d.Service.Position, message,
 			"add a requirement for that input, or a data interaction if it cannot occur"))

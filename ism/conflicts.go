@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-11, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -53,19 +55,14 @@ func (d *designer) conflict(a, b *spec.Behaviour) witness {
 		question := fmt.Sprintf("%s and %s conflict on %s", a.Requirement, b.Requirement, undecided.Name)
 		d.undecided(a.Requirement, a.Position, question)
 	}
-	return witness{answer: exact.Impossible}
+	return d.stateConflict(a, b)
 }
 
 // clash looks for an input to which two requirements apply, and for which no value meets both actions.
 func (d *designer) clash(a, b *spec.Behaviour, x, y *spec.Action) witness {
 	s := d.space
-	both := solver.And(s.applies(a), s.applies(b))
+	both, fresh, recalls := d.together(a, b)
 	clashes := incompatible(x, y)
-	fresh, recalled := d.freshTriggers(a, b)
-	if len(recalled) > 0 {
-		isFresh := func(row []int) bool { return fresh.Holds(s.lookup(row, nil)) }
-		both = solver.And(both, solver.Test(s.columnsOf(recalled), isFresh))
-	}
 	goal := exact.And(applies(a), applies(b), fresh, clashes)
 	operands := distinct(slices.Concat(x.Operands(), y.Operands()))
 	reckons := x.Value.Operator != 0 || y.Value.Operator != 0 || len(operands) > 0 || !x.Pins() || !y.Pins()
@@ -76,7 +73,7 @@ func (d *designer) clash(a, b *spec.Behaviour, x, y *spec.Action) witness {
 	if len(operands) <= maxOperands {
 		differ = solver.Test(s.columnsOf(operands), func(row []int) bool { return clashes.Holds(s.lookup(row, nil)) })
 	}
-	w := d.witness(solver.And(both, differ), goal, reckons || s.computed || len(recalled) > 0)
+	w := d.witness(solver.And(both, differ), goal, reckons || s.computed || recalls)
 	w.operands = operands
 	return w
 }
@@ -210,16 +207,17 @@ func acrossSections(models []*Model) (joint []*Model, home map[*spec.Behaviour]*
 		for _, b := range m.Behaviours {
 			home[b] = m
 			for _, a := range b.Actions {
-				if m.Service != nil || a.Target == nil {
+				target, demand := demandOf(a)
+				if m.Service != nil || target == nil {
 					continue
 				}
-				j := byTarget[a.Target]
+				j := byTarget[target]
 				if j == nil {
-					j = &Model{Name: a.Target.Name, written: map[*spec.Behaviour]*project.Requirement{}}
-					byTarget[a.Target] = j
+					j = &Model{Name: target.Name, written: map[*spec.Behaviour]*project.Requirement{}}
+					byTarget[target] = j
 					joint = append(joint, j)
 				}
-				demands[j] = append(demands[j], a.Wording())
+				demands[j] = append(demands[j], demand)
 				if j.written[b] == nil {
 					j.Behaviours = append(j.Behaviours, b)
 					j.written[b] = m.written[b]

@@ -1,15 +1,15 @@
 package ism
 
+// @relation(TOR-DESIGN-14, scope=file)
+
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/ism/internal/exact"
 	"github.com/dossier/dossier/ism/internal/solver"
 	"github.com/dossier/dossier/model/diag"
@@ -41,14 +41,14 @@ func Derive(ctx context.Context, p *project.Project, o Options) (*Design, error)
 	hasProse := slices.ContainsFunc(p.Requirements, func(r *project.Requirement) bool {
 		return r.Template == project.FreeText && r.Level != project.System
 	})
-	static := staticFunctions(p)
+	static, cyclic := staticFunctions(p), cyclicFunctions(p)
 	var mu sync.Mutex
 	done := 0
 	err := inParallel(len(models), func(i int) error {
 		d := &designer{Model: models[i], ctx: ctx, options: o, hasProse: hasProse, interactionsOf: interactions}
 		d.known, d.starts = map[string]*Case{}, map[string]*starts{}
 		d.reachable = map[*spec.Behaviour]exact.Answer{}
-		d.static = static
+		d.static, d.cyclic = static, cyclic
 		designers[i] = d
 		apart := func(a, b *spec.Behaviour) bool { return home[a] != home[b] }
 		switch {
@@ -91,12 +91,9 @@ func Derive(ctx context.Context, p *project.Project, o Options) (*Design, error)
 }
 
 func inParallel(n int, job func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { return job(i) })
-	}
-	return group.Wait()
+	errs := make([]error, n)
+	together.Each(n, func(i int) { errs[i] = job(i) })
+	return cmp.Or(errs...)
 }
 
 func (m *Model) position() diag.Position {
@@ -115,6 +112,7 @@ type designer struct {
 	// hasProse is set if some software requirement follows no template.
 	hasProse       bool
 	static         map[string]bool // see staticFunctions
+	cyclic         map[string]bool // see cyclicFunctions
 	interactionsOf constraintIndex
 	err            error
 	// focus is the one requirement for which the designer of a part works. The others only say
@@ -250,26 +248,29 @@ func (d *designer) leftToMonitors(b *spec.Behaviour) bool {
 func (d *designer) findIdle() {
 	d.idle = map[*spec.Variable]bool{}
 	for _, b := range d.Behaviours {
-		for _, v := range variablesOf(b.Conditions) {
+		for _, v := range withOtherStates(variablesOf(b.Conditions)) {
 			if v.Role != spec.Data && d.leftToMonitors(b) {
 				d.idle[v] = true
 			}
 		}
 	}
 	for _, b := range d.tested {
-		for _, v := range variablesOf(b.Conditions) {
+		for _, v := range withOtherStates(variablesOf(b.Conditions)) {
 			delete(d.idle, v)
 		}
 	}
 	for _, c := range d.constraints {
-		for _, v := range variablesOf(c.Numbered()) {
+		if stateSetOf(c) != nil || isEntering(c) && d.idle[c.If[0].Subject] {
+			continue
+		}
+		for _, v := range withOtherStates(variablesOf(c.Numbered())) {
 			delete(d.idle, v)
 		}
 	}
 	var rests []*solver.Formula
 	for i, v := range d.space.variables {
 		if d.idle[v] {
-			rests = append(rests, d.space.is(v, d.space.values[i][0]))
+			rests = append(rests, d.space.is(v, restOf(v, d.space.values[i])))
 		}
 	}
 	d.resting = solver.And(rests...)

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-3, scope=file)
+
 import (
 	"fmt"
 	"slices"

@@ -47,6 +47,9 @@ type Model struct {
 	// Service is nil for operational requirements.
 	Service    *spec.Service     `json:"-"`
 	Behaviours []*spec.Behaviour `json:"-"`
+	// Unspecified is the witness of "unspecified-input", once Derive has found one: a value for
+	// each variable that the conditions read.
+	Unspecified spec.Assignment `json:"-"`
 
 	// stubbed holds what the project's stubs return and write.
 	stubbed     []*spec.Parameter
@@ -64,11 +67,13 @@ type Parameter struct {
 	Name        string      `json:"name"`
 	Abstraction Abstraction `json:"abstraction"`
 	// DataType is the name of a data input's type, and Kind its family.
-	DataType     string    `json:"data_type"`
-	Kind         expr.Kind `json:"kind,omitempty"`
-	Requirements []string  `json:"requirements"`
-	Conditions   []string  `json:"conditions"`
-	Rules        []string  `json:"rules"`
+	DataType string    `json:"data_type"`
+	Kind     expr.Kind `json:"kind,omitempty"`
+	// Unit is the physical unit of its values, if its type has one.
+	Unit         string   `json:"physical_unit,omitempty"`
+	Requirements []string `json:"requirements"`
+	Conditions   []string `json:"conditions"`
+	Rules        []string `json:"rules"`
 	// Values are those of the mapping rules. Added are those that cases try too,
 	// whatever the conditions say, such as the ends of the type.
 	Values []TestValue `json:"values"`
@@ -78,6 +83,14 @@ type Parameter struct {
 
 	tried []TestValue
 	index map[expr.Value]int
+}
+
+// TypeText words the type for a table: "SPEED_TYPE", or "SPEED_TYPE in kt".
+func (p *Parameter) TypeText() string {
+	if p.Unit == "" {
+		return p.DataType
+	}
+	return p.DataType + " in " + p.Unit
 }
 
 // Tried lists Values and Added together, in order.
@@ -143,6 +156,8 @@ type Case struct {
 	// comparisons after "When" become true. Where the case gives previous(P) a value, P has
 	// that here, and previous(P) may have the one of the cycle before that.
 	Before spec.Assignment
+	// left is the state from which its event enters another, unless that is the first other one.
+	left *spec.Variable
 	// Applies holds the requirements whose conditions hold, and whose trigger the case
 	// brings about: at least one.
 	Applies    []*spec.Behaviour

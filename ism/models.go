@@ -115,6 +115,13 @@ func indexConstraints(s *spec.Specification) constraintIndex {
 		specific: map[*spec.Service][]string{},
 		results:  s.Driving(),
 	}
+	for _, b := range s.Operational() {
+		for _, v := range variablesOf(b.Conditions) {
+			if v.Entering != nil {
+				x.naming[v] = []*spec.Constraint{v.Entering} // the state does not bring in the event
+			}
+		}
+	}
 	for _, c := range s.Constraints {
 		for _, v := range variablesOf(c.Numbered()) {
 			x.naming[v] = append(x.naming[v], c)
@@ -256,7 +263,14 @@ func (m *Model) constrain(interactions constraintIndex) {
 // conditions that it satisfies.
 func (m *Model) describe() {
 	for _, c := range m.constraints {
-		m.Constraints = append(m.Constraints, formulate(c.If, " && ")+" => "+formulate(c.Then, " && "))
+		set := stateSetOf(c)
+		if isEntering(c) {
+			m.Constraints = append(m.Constraints, fmt.Sprintf("after the event %q, %s", c.If[0].Text, c.Then[0].Text))
+		} else if set == nil {
+			m.Constraints = append(m.Constraints, formulate(c.If, " && ")+" => "+formulate(c.Then, " && "))
+		} else if !slices.Contains(m.Constraints, set.String()) {
+			m.Constraints = append(m.Constraints, set.String())
+		}
 	}
 	uses := map[string]int{}
 	for _, p := range m.Parameters {

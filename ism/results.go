@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-13, scope=file)
+
 import (
 	"fmt"
 	"maps"

@@ -42,6 +42,9 @@ type space struct {
 	// together, from one point to another.
 	groups [][]*spec.Variable
 
+	// blurred holds the conditions on a converted number that is no value of their subject.
+	blurred []*spec.Condition
+
 	conditions map[*spec.Condition]*solver.Formula
 	// valid holds for the rows that can occur, and passable for those with no value
 	// that a program may be unable to hold.
@@ -86,7 +89,10 @@ func newSpace(m *Model) *space {
 	for _, v := range s.variables {
 		s.addVariable(v, slices.Concat(m.byVariable[v].preferred(), s.candidates[v]))
 	}
-	s.valid = solver.And(s.occurring(m), s.judgeable(formulas))
+	s.blurred = slices.DeleteFunc(m.conditions(), func(c *spec.Condition) bool {
+		return !slices.ContainsFunc(c.Operands, hasMargin)
+	})
+	s.valid = solver.And(s.occurring(m), s.judgeable(formulas), s.beyondMargins())
 	var passable []*solver.Formula
 	for i, v := range s.variables {
 		if slices.ContainsFunc(s.outside[v], v.Type.MayBeUnpassable) {
@@ -260,6 +266,9 @@ func (s *space) show(values spec.Lookup, variables []*spec.Variable) string {
 	for _, v := range s.variables {
 		value := values(v)
 		switch {
+		case v.Exclusive != nil && value == expr.Bool(true) && asksSet(variables, v.Exclusive):
+			parts = append(parts, v.Name)
+		case v.Exclusive != nil:
 		case !slices.Contains(variables, v) || v.Role == spec.Event && value == expr.Bool(false):
 		case v.Role == spec.Data:
 			parts = append(parts, v.Name+" = "+v.Show(value))

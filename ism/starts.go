@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-10, scope=file)
+
 import (
 	"cmp"
 	"fmt"

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-9, scope=file)
+
 import (
 	"slices"
 	"strings"

@@ -47,6 +47,7 @@ func (d *designer) coverTriggers() {
 	for _, region := range d.regions {
 		i := slices.IndexFunc(d.tested, func(b *spec.Behaviour) bool { return b.Requirement == region.Requirement })
 		d.coverApproaches(d.tested[i], region.Cases)
+		d.coverTransitions(d.tested[i], region.Cases)
 	}
 	d.coverDelays()
 }

@@ -1,5 +1,7 @@
 package ism
 
+// @relation(TOR-DESIGN-1, scope=file)
+
 import (
 	"cmp"
 	"slices"
@@ -58,6 +60,7 @@ func newParameter(v *spec.Variable) *Parameter {
 		p.Abstraction, p.Rules = Event, []string{"R14"}
 	case spec.Data:
 		p.Abstraction, p.DataType, p.Kind, p.Rules = DataInput, v.Type.Name, v.Type.Kind, []string{"R1", "R3"}
+		p.Unit = v.Type.Unit.String()
 		if strings.Contains(v.Name, ".") {
 			p.Rules[0] = "R2"
 		}
@@ -104,15 +107,17 @@ func (p *Parameter) apply(c *spec.Condition, source string) {
 			p.addNumbers(origin, []expr.Value{v.Type.Min, v.Type.Max})
 		}
 	case a.Known() && b.Known():
-		p.addNumbers(origin, rule.values(v.Type, a, b))
+		p.addNumbers(origin, sharpened(c, rule.values(v.Type, a, b)))
 	case a.Known():
-		p.addNumbers(origin, around(v.Type, a))
+		p.addNumbers(origin, sharpened(c, around(v.Type, a)))
 	case b.Known():
-		p.addNumbers(origin, around(v.Type, b))
+		p.addNumbers(origin, sharpened(c, around(v.Type, b)))
 	}
 }
 
 // listedValues gives the whole normal range of a variable where that is a list.
+//
+// @implements TOR-DESIGN-2
 func listedValues(v *spec.Variable) []expr.Value {
 	switch {
 	case v.Fixed.Known():
@@ -130,6 +135,8 @@ func listedValues(v *spec.Variable) []expr.Value {
 }
 
 // addRangeEnds serves "P is out of range" and "P is within range".
+//
+// @implements TOR-DESIGN-5
 func (p *Parameter) addRangeEnds(origin Origin) {
 	t := p.Variable.Type
 	if t.Kind == expr.Enumeration {
@@ -233,6 +240,8 @@ func (p *Parameter) use(rule string) {
 }
 
 // testValue applies the rules that give a value its level: R6, R7, R14 and R15.
+//
+// @implements TOR-DESIGN-5
 func (p *Parameter) testValue(value expr.Value) TestValue {
 	v := p.Variable
 	t := TestValue{Text: v.Show(value), Level: Concrete, Invalid: !v.Allows(value), Value: value}

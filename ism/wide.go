@@ -276,6 +276,9 @@ func newRivalry(behaviours []*spec.Behaviour) rivalry {
 	r := rivalry{actions: map[*spec.Behaviour][]worded{}, meet: map[[2]string]bool{}}
 	for _, b := range behaviours {
 		for _, a := range b.Actions {
+			if a.Demanded.State != nil {
+				r.actions[b] = append(r.actions[b], worded{Action: a})
+			}
 			if a.Target != nil && a.Within == 0 {
 				r.actions[b] = append(r.actions[b], worded{a, a.Target.Name + a.Wording(), !a.Pins() && a.Operands() == nil})
 			}
@@ -287,7 +290,8 @@ func newRivalry(behaviours []*spec.Behaviour) rivalry {
 func (r rivalry) mayClash(a, b *spec.Behaviour) bool {
 	for _, x := range r.actions[a] {
 		for _, y := range r.actions[b] {
-			if compete(x.Action, y.Action) && x.wording != y.wording && !r.agree(x, y) {
+			differs := compete(x.Action, y.Action) && x.wording != y.wording && !r.agree(x, y)
+			if differs || demandsOtherStates(x.Action, y.Action) {
 				return true
 			}
 		}

@@ -18,6 +18,7 @@ type xmlParameter struct {
 	Name        string      `xml:"name,attr"`
 	Abstraction Abstraction `xml:"abstraction,attr"`
 	DataType    string      `xml:"data-type,attr,omitempty"`
+	Unit        string      `xml:"physical-unit,attr,omitempty"`
 	Rules       string      `xml:"rules,attr"`
 	Requirement []string    `xml:"requirement"`
 	Condition   []string    `xml:"condition"`
@@ -51,8 +52,8 @@ func WriteXML(w io.Writer, models []*Model) error {
 		}
 		for _, p := range m.Parameters {
 			parameter := xmlParameter{
-				Name: p.Name, Abstraction: p.Abstraction, DataType: p.DataType, Rules: strings.Join(p.Rules, " "),
-				Requirement: p.Requirements, Condition: p.Conditions,
+				Name: p.Name, Abstraction: p.Abstraction, DataType: p.DataType, Unit: p.Unit,
+				Rules: strings.Join(p.Rules, " "), Requirement: p.Requirements, Condition: p.Conditions,
 			}
 			for _, v := range p.Tried() {
 				value := xmlValue{Text: v.Text, Level: v.Level, Invalid: v.Invalid, Satisfies: v.Satisfies}

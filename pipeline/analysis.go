@@ -8,6 +8,7 @@ import (
 	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/scratch"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -42,6 +43,8 @@ type Analysis struct {
 	// SkipCoupling spares Audit a second reading of the C sources. The findings are the same, but
 	// objective then lacks its evidence, so set it only where no objective is shown.
 	SkipCoupling bool
+	// SkipObjectives has Audit leave out the list of objectives altogether. The findings are the same.
+	SkipObjectives bool
 
 	options  Options
 	measured measured
@@ -56,10 +59,14 @@ type measured struct {
 // Analyse reads a project and derives its cases, trace and coverage. It runs nothing and takes no stored records,
 // so only imported results can verify a requirement.
 func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
+	if s.inspector != nil {
+		return s.inspector.analyse(ctx, s, o)
+	}
 	p, err := ingest.Load(ctx, s.Tree, o.Imports)
 	if err != nil {
 		return nil, err
 	}
+	draft := trace.Start(p)
 	procedures, err := loadProcedures(ctx, p)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -86,21 +93,24 @@ func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 		return nil, err
 	}
 	a := &Analysis{Source: s, Project: p, Design: design, Campaign: campaign, options: o}
-	a.link(campaign.NotRun())
+	a.finish(draft, campaign.NotRun())
 	return a, nil
 }
 
 // loadProcedures does not wait for the scripts once ctx has ended. They can reach nothing outside themselves.
 func loadProcedures(ctx context.Context, p *project.Project) (*execute.Procedures, error) {
 	var procedures *execute.Procedures
-	loaded := make(chan error, 1)
+	var err error
+	var catch together.Catch
+	loaded := make(chan struct{})
 	go func() {
-		var err error
+		defer close(loaded)
+		defer catch.Keep()
 		procedures, err = execute.Load(p)
-		loaded <- err
 	}()
 	select {
-	case err := <-loaded:
+	case <-loaded:
+		catch.Raise()
 		return procedures, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -108,9 +118,12 @@ func loadProcedures(ctx context.Context, p *project.Project) (*execute.Procedure
 }
 
 // link builds the trace and measures the coverage.
-func (a *Analysis) link(run *record.Run) {
+func (a *Analysis) link(run *record.Run) { a.finish(trace.Start(a.Project), run) }
+
+// finish is link for a trace that has been started.
+func (a *Analysis) finish(draft *trace.Draft, run *record.Run) {
 	a.Units = run.Units
-	a.Graph = trace.Build(a.Project, a.Campaign.Cases(), run)
+	a.Graph = draft.Finish(a.Campaign.Cases(), run)
 	a.Coverage = coverage.Measure(a.Graph, a.Design, run.Units)
 	a.Coverage.AddRecords(a.Graph, a.Project)
 	if len(a.measured.Structural)+len(a.Project.Imported.Structural) == 0 {

@@ -1,5 +1,7 @@
 package pipeline
 
+// @relation(TOR-TRACE-9, scope=file)
+
 import (
 	"context"
 	"fmt"
@@ -11,6 +13,8 @@ import (
 )
 
 // Audit gives the findings and the coverage of a source, as "dossier audit" does. It is Recall, then Analysis.Audit.
+//
+// @implements TOR-INPUT-10
 func Audit(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 	a, err := Recall(ctx, s, o)
 	if err != nil {
@@ -24,6 +28,8 @@ func Audit(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 
 // Audit applies the rules to all that the stages saw, and keeps the outcome in a.Findings. Only history tells
 // which imported coverage is out of date, so it also notes that in a.Coverage.
+//
+// @implements TOR-INPUT-10
 func (a *Analysis) Audit(ctx context.Context) error {
 	past, err := a.readHistory(ctx)
 	if err != nil {
@@ -41,6 +47,9 @@ func (a *Analysis) Audit(ctx context.Context) error {
 		Notices:  a.notices(),
 		Notes:    slices.Concat(a.SettingsNotes(), a.Project.Notes, a.runNotes()),
 		History:  past,
+		Tolerant: a.inspector != nil,
+
+		SkipObjectives: a.SkipObjectives,
 	})
 	if err != nil {
 		return err

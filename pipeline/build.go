@@ -1,5 +1,7 @@
 package pipeline
 
+// @relation(TOR-READ-20, TOR-INPUT-9, scope=file)
+
 import (
 	"cmp"
 	"context"
@@ -9,10 +11,13 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/execute"
 	"github.com/dossier/dossier/internal/clock"
+	"github.com/dossier/dossier/model/kit"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -35,6 +40,11 @@ type BuildOptions struct {
 	NoCommit bool
 	// Replace lets the package take the place of one that was signed off.
 	Replace bool
+	// Qualification is the folder of a package of "dossier qualify" that this one is to cite, or empty.
+	Qualification string
+
+	// ofKit is set by BuildKit.
+	ofKit bool
 }
 
 // A Built is a finished package, with the audited analysis behind it.
@@ -46,6 +56,9 @@ type Built struct {
 	Files   evidence.Files
 	// Receipt is nil if the package was not committed.
 	Receipt *evidence.Receipt
+	// Kit is nil but for BuildKit, and Citation unless the options name a qualification.
+	Kit      *kit.Run
+	Citation *kit.Citation
 }
 
 // Build takes a commit all the way to a sealed and stored package, as "dossier build" does. What it can foresee
@@ -60,6 +73,10 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 		return nil, err
 	}
 	now, err := clock.Now()
+	if err != nil {
+		return nil, err
+	}
+	cited, err := o.cite()
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +106,9 @@ func Build(ctx context.Context, s *Source, o BuildOptions) (*Built, error) {
 		return nil, err
 	}
 	if err := b.review(ctx, store.Name, old); err != nil {
+		return nil, err
+	}
+	if err := b.addQualification(o.ofKit, cited); err != nil {
 		return nil, err
 	}
 	if o.Run.Say != nil {
@@ -166,15 +186,11 @@ func (b *Built) Sound() bool {
 func (b *Built) contents() evidence.Contents {
 	return evidence.Contents{
 		Project: b.Project, Design: b.Design, Units: b.Units, Run: b.Run, Graph: b.Graph, Coverage: b.Coverage,
-		Audit: b.Findings, Changes: b.Diff, History: b.History,
+		Audit: b.Findings, Changes: b.Diff, History: b.History, Kit: b.Kit, Citation: b.Citation,
 	}
 }
 
 func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
-	files, err := b.dataFiles()
-	if err != nil {
-		return err
-	}
 	provenance := b.Provenance(b.Project, now)
 	if b.Run != nil {
 		provenance.Target = b.Run.Target
@@ -189,8 +205,16 @@ func (b *Built) seal(ctx context.Context, o BuildOptions, now time.Time) error {
 	contents := b.contents()
 	contents.Provenance = provenance
 	contents.Signer = o.Signer
+	var (
+		beside errgroup.Group
+		files  evidence.Files
+	)
+	beside.Go(func() (err error) {
+		files, err = b.dataFiles()
+		return err
+	})
 	documents, warnings, err := evidence.Render(ctx, &contents)
-	if err != nil {
+	if err := cmp.Or(beside.Wait(), err); err != nil {
 		return err
 	}
 	maps.Copy(files, documents)

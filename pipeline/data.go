@@ -77,6 +77,9 @@ func (b *Built) dataFiles() (evidence.Files, error) {
 	if err := keepEvidence(files, b.Project); err != nil {
 		return nil, err
 	}
+	if err := b.keepQualification(files); err != nil {
+		return nil, err
+	}
 	var models bytes.Buffer
 	err := ism.WriteXML(&models, b.Design.Models)
 	files["ism.xml"] = models.Bytes()

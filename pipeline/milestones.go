@@ -7,7 +7,9 @@ import (
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
+	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/model/project"
+	"github.com/dossier/dossier/pipeline/jsondoc"
 	"github.com/dossier/dossier/rules"
 )
 
@@ -18,7 +20,7 @@ func History(repo *evidence.Repo) (releases []coverage.Milestone, notes []string
 	if err != nil {
 		return nil, nil, err
 	}
-	releases, notes = milestonesOf(repo, entries)
+	releases, notes = milestonesOf(repo, entries, storedMilestone)
 	return releases, notes, nil
 }
 
@@ -28,19 +30,21 @@ func historyBefore(repo *evidence.Repo, c evidence.Commit) (releases []coverage.
 	if err != nil {
 		return nil, nil, err
 	}
-	releases, notes = milestonesOf(repo, ancestorsOf(repo, c, entries))
+	releases, notes = milestonesOf(repo, ancestorsOf(repo, c, entries), statedMilestone)
 	return releases, notes, nil
 }
 
-func milestonesOf(repo *evidence.Repo, entries []evidence.Entry) (releases []coverage.Milestone, notes []string) {
+func milestonesOf(
+	repo *evidence.Repo, entries []evidence.Entry, read func(*evidence.Repo, evidence.Entry) (coverage.Milestone, error),
+) (releases []coverage.Milestone, notes []string) {
 	releases = []coverage.Milestone{}
 	for _, e := range entries {
-		m, err := storedMilestone(repo, e)
+		m, err := read(repo, e)
 		if err != nil {
 			notes = append(notes, fmt.Sprintf("the stored package %s is left out of the history: %v", e.Name, err))
 			continue
 		}
-		commit, err := repo.Resolve(m.Commit)
+		commit, err := gitrepo.ResolveUntagged(repo, m.Commit)
 		if err == nil {
 			m.Time = commit.Time
 		}
@@ -83,6 +87,26 @@ func storedMilestone(repo *evidence.Repo, e evidence.Entry) (coverage.Milestone,
 	return m, cmp.Or(errCoverage, errAudit, errEdition)
 }
 
+// statedMilestone is storedMilestone at a cost that does not grow with the package: it takes the line with which
+// the package's own history ends. Recompute checks that line as it does the other figures.
+func statedMilestone(repo *evidence.Repo, e evidence.Entry) (coverage.Milestone, error) {
+	p, err := e.Open(historyFile, rulesFile)
+	if err != nil {
+		return coverage.Milestone{}, err
+	}
+	history, errHistory := readData[jsondoc.History](p.Files, historyFile)
+	edition, errEdition := editionOf(p)
+	if cmp.Or(errHistory, errEdition) != nil || edition != coverage.CurrentEdition || len(history.Releases) == 0 {
+		return storedMilestone(repo, e)
+	}
+	m := history.Releases[len(history.Releases)-1]
+	if m.Commit != p.Provenance.Commit || m.Rules != edition {
+		return storedMilestone(repo, e)
+	}
+	m.Name, m.Time = e.Name, p.Provenance.Time
+	return m, nil
+}
+
 // ancestorsOf keeps the packages of a commit's ancestors, the farthest first.
 func ancestorsOf(repo *evidence.Repo, c evidence.Commit, entries []evidence.Entry) (kept []evidence.Entry) {
 	wanted := map[string][]evidence.Entry{}
@@ -100,7 +124,7 @@ func ancestorsOf(repo *evidence.Repo, c evidence.Commit, entries []evidence.Entr
 		seen[hash] = true
 		kept = append(kept, wanted[hash]...)
 		delete(wanted, hash)
-		ancestor, _ := repo.Resolve(hash) // a shallow clone ends here
+		ancestor, _ := gitrepo.ResolveUntagged(repo, hash) // a shallow clone ends here
 		queue = append(queue, ancestor.Parents...)
 	}
 	slices.Reverse(kept)

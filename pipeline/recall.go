@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/rules"
 )
@@ -19,7 +20,7 @@ import (
 // Recall is Analyse with the records of the source's stored package, if it has one. A work tree has that of HEAD
 // only while no file differs that could change a result.
 func Recall(ctx context.Context, s *Source, o Options) (*Analysis, error) {
-	h, err := s.head()
+	h, err := s.headCommit()
 	if err != nil {
 		return nil, err
 	}
@@ -28,9 +29,9 @@ func Recall(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 	}
 	p, err := evidence.Open(h.repo, h.commit.Hash)
 	if errors.Is(err, evidence.ErrNoPackage) {
-		return Analyse(ctx, s, o)
+		return analyseWhileComparing(ctx, s, h, o)
 	}
-	if err != nil {
+	if err := cmp.Or(h.compared(), err); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(h.uncommitted, bearsOnResults) {
@@ -45,6 +46,19 @@ func Recall(ctx context.Context, s *Source, o Options) (*Analysis, error) {
 	}
 	a.PassedOver = p.Name
 	return a, nil
+}
+
+// analyseWhileComparing is Analyse for a source whose uncommitted files decide nothing before it is read.
+func analyseWhileComparing(ctx context.Context, s *Source, h *head, o Options) (*Analysis, error) {
+	var errCompare error
+	var comparing together.Group
+	comparing.Go(func() { errCompare = h.compared() })
+	a, err := Analyse(ctx, s, o)
+	comparing.Wait()
+	if errCompare != nil {
+		return nil, errCompare
+	}
+	return a, err
 }
 
 func bearsOnResults(path string) bool {

@@ -1,5 +1,7 @@
 package pipeline
 
+// @relation(TOR-SIGN-10, scope=file)
+
 import (
 	"context"
 	"errors"
@@ -145,6 +147,12 @@ func (s *Source) derivedDifferences(ctx context.Context, p *evidence.Package) (d
 	if err := b.compareAsStored(ctx, p); err != nil {
 		return nil, err
 	}
+	if err := b.qualifyAsStored(p); err != nil {
+		return nil, err
+	}
+	if err := b.takeHistory(p); err != nil {
+		return nil, err
+	}
 	derived, err := b.dataFiles()
 	if err != nil {
 		return nil, err
@@ -162,18 +170,22 @@ func (s *Source) derivedDifferences(ctx context.Context, p *evidence.Package) (d
 	return b.redraw(ctx, p)
 }
 
-// redraw compares the documents that people read. The earlier releases in their
-// history are taken from the package's word.
-func (b *Built) redraw(ctx context.Context, p *evidence.Package) (differences []string, err error) {
+// takeHistory takes the earlier releases from the package's word, and derives the line of its own.
+func (b *Built) takeHistory(p *evidence.Package) error {
 	history, err := readData[jsondoc.History](p.Files, historyFile)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	b.History = history.Releases
 	if len(b.History) > 0 {
 		last := &b.History[len(b.History)-1]
 		*last = b.milestone(last.Name)
 	}
+	return nil
+}
+
+// redraw compares the documents that people read.
+func (b *Built) redraw(ctx context.Context, p *evidence.Package) (differences []string, err error) {
 	names, err := evidence.Redraw(ctx, p, b.contents())
 	for _, name := range names {
 		differences = append(differences, name+" does not show what the commit and the records give")

@@ -71,6 +71,8 @@ func TestRecompute(t *testing.T) {
 		{name: "as built"},
 		{name: "a figure", changes: []change{figure},
 			fault: "status is verified, but the commit and the records give failed"},
+		{name: "its line of the history", changes: []change{replace(historyFile, `"covered":0`, `"covered":1`)},
+			fault: historyFile},
 		{name: "a document", changes: []change{document}, fault: "junit.xml does not show"},
 		{name: "a digest", changes: []change{digest}, fault: "digest of req.md"},
 		{name: "an input", changes: []change{omitted}, fault: "does not list the input results.xml"},

@@ -4,11 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/clock"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/pipeline/internal/history"
 	"github.com/dossier/dossier/pipeline/internal/records"
@@ -18,7 +18,7 @@ import (
 func (s *Source) readRecords(ctx context.Context, p *project.Project, o Options) (*records.Book, *history.Past, error) {
 	var book *records.Book
 	var errBook error
-	var reading sync.WaitGroup
+	var reading together.Group
 	reading.Go(func() { book, errBook = records.Read(p) })
 	past, errPast := s.readPast(ctx, p, o)
 	reading.Wait()

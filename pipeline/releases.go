@@ -1,5 +1,7 @@
 package pipeline
 
+// @relation(TOR-DIFF-1, scope=file)
+
 import (
 	"cmp"
 	"context"
@@ -23,6 +25,8 @@ import (
 // Diff compares two releases, each a revision or the folder of a package. It
 // takes their stored packages if both have one, and else what both commits hold:
 // a release that ran would show one that did not as all regressions.
+//
+// @implements TOR-DIFF-4
 func Diff(ctx context.Context, dir, old, now string, o Options) (*coverage.Diff, error) {
 	names := []string{old, now}
 	packages := make([]*evidence.Package, 2)
@@ -181,6 +185,8 @@ func releaseOf(d jsondoc.Trace, origin coverage.Origin) *coverage.Release {
 
 // storedRelease reads a package's own figures, so that it needs neither the
 // source commit nor the release of dossier that made it.
+//
+// @implements TOR-DIFF-4
 func storedRelease(name string, p *evidence.Package) (*coverage.Release, error) {
 	traced, errTrace := readData[jsondoc.Trace](p.Files, traceFile)
 	covered, errCoverage := storedCoverage(p)

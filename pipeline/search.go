@@ -9,13 +9,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dossier/dossier/execute"
+	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/pipeline/jsondoc"
 )
@@ -51,7 +52,7 @@ func (a *Analysis) Search(ctx context.Context, o execute.SearchOptions) (*jsondo
 	return result, err
 }
 
-var unfitForName = regexp.MustCompile(`[^\pL\pN_]+`)
+var unfitForName = lazy.Regexp(`[^\pL\pN_]+`)
 
 // writeFinding takes the first name that is free, or that has this very finding already.
 func (a *Analysis) writeFinding(s execute.Searched) (string, error) {
@@ -59,7 +60,7 @@ func (a *Analysis) writeFinding(s execute.Searched) (string, error) {
 	if s.Folder != "" {
 		folder = s.Folder
 	}
-	if err := os.MkdirAll(filepath.Join(a.dir, folder), 0o777); err != nil {
+	if err := gitrepo.MakeOutside(filepath.Join(a.dir, folder)); err != nil {
 		return "", err
 	}
 	stem := "Found-" + strings.Trim(unfitForName.ReplaceAllString(s.Stem, "-"), "-")

@@ -8,9 +8,12 @@
 // diag.List.
 package pipeline
 
+// @relation(TOR-READ-20, scope=file)
+
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/dossier/dossier/evidence"
@@ -35,6 +38,8 @@ type Source struct {
 	dir, rev string
 	// knownHead is nil until it is asked for.
 	knownHead *head
+	// inspector is set for the source that Inspect makes for itself, whose errors do not end an analysis.
+	inspector *inspector
 }
 
 // Open returns the project in dir as it is in a revision, such as "HEAD" or a tag. An empty revision stands for
@@ -116,10 +121,32 @@ type head struct {
 	repo        *gitrepo.Repo
 	commit      *gitrepo.Commit
 	uncommitted []string
+	// compare fills in uncommitted, once. It is nil where there is no work tree to compare.
+	compare func() error
+}
+
+// compared waits until the uncommitted files are known.
+func (h *head) compared() error {
+	if h.compare == nil {
+		return nil
+	}
+	return h.compare()
 }
 
 // head finds no commit for a plain folder, or in a repository that has none yet.
 func (s *Source) head() (*head, error) {
+	h, err := s.headCommit()
+	if err != nil {
+		return nil, err
+	}
+	if err := h.compared(); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// headCommit is head, but leaves the uncommitted files unknown.
+func (s *Source) headCommit() (*head, error) {
 	if s.Commit != nil {
 		return &head{repo: s.Repo, commit: s.Commit}, nil
 	}
@@ -149,6 +176,10 @@ func headOfWorkTree(dir string) (*head, error) {
 	if err != nil {
 		return nil, err
 	}
-	uncommitted, err := repo.Uncommitted()
-	return &head{repo: repo, commit: &commit, uncommitted: uncommitted}, err
+	h := &head{repo: repo, commit: &commit}
+	h.compare = sync.OnceValue(func() (err error) {
+		h.uncommitted, err = repo.Uncommitted()
+		return err
+	})
+	return h, nil
 }

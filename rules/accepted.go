@@ -1,14 +1,16 @@
 package rules
 
+// @relation(TOR-TRACE-18, scope=file)
+
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -50,7 +52,7 @@ type acceptances map[acceptanceKey][]acceptance
 
 func (x acceptance) key() acceptanceKey { return acceptanceKey{x.Rule, x.Subject, x.Related} }
 
-var lineNumber = regexp.MustCompile(`(\blines? |:)\d+`)
+var lineNumber = lazy.Regexp(`(\blines? |:)\d+`)
 
 func acceptanceOf(f *Finding) acceptance {
 	x := acceptance{Rule: f.Rule, Severity: f.Severity, Subject: f.Subject, Related: f.Related}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/trace"
 )
@@ -78,6 +78,9 @@ func adviseOnTests(tests []*project.Function, untraced, untested []*Finding) []A
 
 // adviseOnFolders finds the widest folders in which nothing has a tag.
 func adviseOnFolders(functions []*project.Function, untraced []*Finding, what, condition string) []Advice {
+	if len(untraced) < manyFindings {
+		return nil
+	}
 	tagged := map[string]bool{".": true}
 	for _, f := range functions {
 		for dir := path.Dir(f.File); isTagged(f) && !tagged[dir]; dir = path.Dir(dir) {
@@ -119,7 +122,7 @@ func commonestFirst(counts map[string]int) []string {
 	})
 }
 
-var afterSeries = regexp.MustCompile(`[\d.]+$|(~).*`)
+var afterSeries = lazy.Regexp(`[\d.]+$|(~).*`)
 
 // seriesOf gives what an ID shares with the others of its document.
 func seriesOf(id string) string { return afterSeries.ReplaceAllString(id, "$1") }
@@ -147,6 +150,9 @@ func adviseOnDangling(g *trace.Graph, dangling []*Finding) (all []Advice) {
 
 // adviseOnOrphans finds the documents in which no requirement has a parent.
 func adviseOnOrphans(g *trace.Graph, orphans []*Finding) (all []Advice) {
+	if len(orphans) < manyFindings {
+		return nil
+	}
 	counts := map[string]int{}
 	for _, f := range orphans {
 		counts[f.File]++
@@ -204,9 +210,14 @@ func adviseOnNotes(g *trace.Graph, findings []Finding) []Advice {
 		Cause:  "headings and notes are read as requirements",
 		Remedy: `write exclude = { Normative = ["no"] } under [[documents]]`,
 	}
+	notes := map[string]bool{}
+	for _, n := range g.Requirements {
+		if slices.Contains(n.Attributes, project.Attribute{Key: "Normative", Value: "no"}) && g.Requirement(n.ID) == n {
+			notes[n.ID] = true
+		}
+	}
 	for i := range findings {
-		n := g.Requirement(findings[i].Subject)
-		if n != nil && slices.Contains(n.Attributes, project.Attribute{Key: "Normative", Value: "no"}) {
+		if notes[findings[i].Subject] {
 			advice.Findings++
 		}
 	}

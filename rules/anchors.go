@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-COV-18, scope=file)
+
 import (
 	"slices"
 	"strings"

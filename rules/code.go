@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -19,6 +21,8 @@ var structuralObjectives = map[project.Measure]string{
 // uncoveredCode reports a function that falls short in a measure, unless another
 // tool or run covers it in full or justifications account for the rest. It reports
 // statements at every level, and the other measures where its level demands them.
+//
+// @implements TOR-COV-7, TOR-COV-10
 func (a *auditor) uncoveredCode() {
 	type key struct {
 		name    string
@@ -63,6 +67,8 @@ func (a *auditor) uncoveredCode() {
 }
 
 // unmeasured lists the functions that are in no coverage report.
+//
+// @implements TOR-COV-9
 func (a *auditor) unmeasured() []*project.Function {
 	measured := map[*project.Function]bool{}
 	for _, tool := range a.Coverage.Code {
@@ -134,7 +140,12 @@ func (a *auditor) doubted() map[codeMeasure]bool {
 // unmeasuredCode reports the lines that a figure leaves out or flatters, unless
 // another tool covers their function in full. It keeps to the measures of
 // uncoveredCode, and leaves to that rule a function that is in no report.
+//
+// @implements TOR-COV-14, TOR-COV-15
 func (a *auditor) unmeasuredCode() {
+	if !slices.ContainsFunc(a.Coverage.Code, func(tool *coverage.Code) bool { return len(tool.Caveats) > 0 }) {
+		return
+	}
 	doubted, settled := a.doubted(), map[codeMeasure]bool{}
 	for _, f := range a.unmeasured() {
 		for _, m := range project.Measures {
@@ -173,6 +184,8 @@ func (a *auditor) unmeasuredCode() {
 }
 
 // reports says whether shortfalls in a measure are findings at the level of a function.
+//
+// @implements TOR-COV-8
 func (a *auditor) reports(m project.Measure, subject string) bool {
 	return m == project.StatementCoverage || a.demandsAt(structuralObjectives[m], a.levelOf(subject, ""))
 }

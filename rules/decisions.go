@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -36,7 +37,7 @@ type decisionFile struct {
 	folder, suffix string
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^<{7} `)
+var conflictMarker = lazy.Regexp(`(?m)^<{7} `)
 
 // text returns the file, or the head of a new one.
 func (d decisionFile) text(tree source.Tree) (string, error) {
@@ -120,7 +121,7 @@ func (d decisionFile) entry(value any) (string, error) {
 	return "\n" + strings.ReplaceAll("[["+d.table+"]]\n"+string(body), "\n", mark), err
 }
 
-var entryMark = regexp.MustCompile(`\]\] # [0-9a-f]{8}$`)
+var entryMark = lazy.Regexp(`\]\] # [0-9a-f]{8}$`)
 
 // marked tells the lines of the file on which an entry starts that a command has written.
 func (d decisionFile) marked(tree source.Tree) map[int]bool {

@@ -3,10 +3,10 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -44,7 +44,7 @@ func (d decisionFile) apart(tree source.Tree) (files []decisionFile) {
 	return files
 }
 
-var unportable = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var unportable = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 // file gives entries a file of the folder, whose name tells its content from any other. Two such files have hardly
 // a line in common, or git would take a renewal for a renaming, and two of those conflict.

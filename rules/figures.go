@@ -83,11 +83,14 @@ func passedCases(level project.Level, robust bool) func(*auditor) string {
 			class = "robustness"
 			steps = a.Coverage.Summary.Robustness
 		}
-		short := map[string]bool{}
+		ranInClass := func(t *trace.Test) bool { return t.Robustness == robust && t.Executed() && t.NoCredit == "" }
+		if !slices.ContainsFunc(a.Graph.Tests, ranInClass) {
+			return ""
+		}
+		short := make(map[string]bool, len(steps.Verified.Missing))
 		for _, id := range steps.Verified.Missing {
 			short[id] = true
 		}
-		ranInClass := func(t *trace.Test) bool { return t.Robustness == robust && t.Executed() && t.NoCredit == "" }
 		var total, passed, idle, untested int
 		executed := false
 		for i, n := range a.Graph.Requirements {

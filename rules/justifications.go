@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-COV-17, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -91,6 +93,7 @@ func readJustifications(tree source.Tree, problems *diag.List) (all []*Justifica
 	return all
 }
 
+// @implements TOR-INPUT-7
 func (j *Justification) check(problems *diag.List) {
 	const again = `remove the file, and run "dossier justify"`
 	j.Resolution = j.Resolution.plain()
@@ -210,6 +213,8 @@ func neverRan(gaps []coverage.Gap) bool {
 }
 
 // applyJustifications sets the state of each justification, and notes what those in force account for.
+//
+// @implements TOR-COV-18
 func (a *auditor) applyJustifications() {
 	if len(a.report.Justifications) == 0 {
 		return
@@ -278,6 +283,7 @@ func (j *Justification) finding(message string) Finding {
 	}
 }
 
+// @implements TOR-COV-18
 func (a *auditor) lapsedJustifications() {
 	for _, j := range a.justifications {
 		if j.State != Lapsed {

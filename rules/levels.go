@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-TRACE-11, scope=file)
+
 import (
 	"fmt"
 	"slices"

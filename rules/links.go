@@ -16,6 +16,8 @@ import (
 const maxSuggestions = 20
 
 // upwards is the objective for the trace from a level to the one above.
+//
+// @implements TOR-TRACE-9
 func upwards(level project.Level) string {
 	if level == project.Low {
 		return "A-4.6"
@@ -23,15 +25,20 @@ func upwards(level project.Level) string {
 	return "A-3.6"
 }
 
+// @implements TOR-TRACE-4, TOR-TRACE-6
 func (a *auditor) depth(n *trace.Node) int { return slices.Index(a.Graph.Tiers, n.Tier()) }
 
+// @implements TOR-TRACE-4, TOR-TRACE-6
 func (a *auditor) isLowest(n *trace.Node) bool { return a.depth(n) == len(a.Graph.Tiers)-1 }
 
 // downwards is the objective for the trace from a requirement to the tier below.
+//
+// @implements TOR-TRACE-9
 func (a *auditor) downwards(n *trace.Node) string {
 	return upwards(a.Graph.Tiers[min(a.depth(n)+1, len(a.Graph.Tiers)-1)].Level)
 }
 
+// @implements TOR-TRACE-2
 func (a *auditor) duplicateIDs() {
 	for _, n := range a.Graph.Requirements {
 		if n.Twin == nil {
@@ -43,6 +50,7 @@ func (a *auditor) duplicateIDs() {
 	}
 }
 
+// @implements TOR-TRACE-3
 func (a *auditor) danglingLinks() {
 	ids := func(yield func(string) bool) {
 		for _, n := range a.Graph.Requirements {
@@ -83,6 +91,8 @@ func (a *auditor) danglingLinks() {
 }
 
 // passedOver says of each requirement that a document holds and that is not read, why not.
+//
+// @implements TOR-TRACE-3
 func (a *auditor) passedOver() map[string]string {
 	reasons := map[string]string{}
 	for _, s := range a.Project.Skipped {
@@ -96,6 +106,8 @@ func (a *auditor) passedOver() map[string]string {
 
 // cycles finds each group of requirements that are each other's ancestors, by Kosaraju's two passes. Neither
 // uses recursion, since a chain may be very long.
+//
+// @implements TOR-TRACE-4
 func (a *auditor) cycles() {
 	grouped := make([]bool, len(a.Graph.Requirements))
 	var group []*trace.Node
@@ -121,6 +133,8 @@ func (a *auditor) cycles() {
 }
 
 // parentsFirst lists the requirements in the order in which a depth-first search along their parents leaves them.
+//
+// @implements TOR-TRACE-4
 func parentsFirst(requirements []*trace.Node) []*trace.Node {
 	type frame struct {
 		node       *trace.Node
@@ -152,6 +166,7 @@ func parentsFirst(requirements []*trace.Node) []*trace.Node {
 	return left
 }
 
+// @implements TOR-TRACE-4, TOR-TRACE-7
 func listIDs(nodes []*trace.Node) string {
 	var ids []string
 	for _, n := range nodes {
@@ -161,6 +176,8 @@ func listIDs(nodes []*trace.Node) string {
 }
 
 // listSome words a list, and cuts a long one short.
+//
+// @implements TOR-TRACE-4, TOR-TRACE-7
 func listSome(items []string) string {
 	const most = 8
 	if len(items) > most {
@@ -169,6 +186,7 @@ func listSome(items []string) string {
 	return strings.Join(items, ", ")
 }
 
+// @implements TOR-TRACE-4
 func (a *auditor) levelSkips() {
 	for _, n := range a.Graph.Requirements {
 		for _, parent := range n.Up {
@@ -184,6 +202,7 @@ func (a *auditor) levelSkips() {
 	}
 }
 
+// @implements TOR-TRACE-5
 func (a *auditor) orphans() {
 	for _, n := range a.Graph.Requirements {
 		switch {
@@ -196,6 +215,7 @@ func (a *auditor) orphans() {
 	}
 }
 
+// @implements TOR-TRACE-5
 func (a *auditor) derivedWithoutRationale() {
 	for _, n := range a.Graph.Requirements {
 		if n.Derived && n.Rationale == "" {
@@ -207,6 +227,8 @@ func (a *auditor) derivedWithoutRationale() {
 // childless spares data requirements, which define names and have nothing to
 // refine, and a requirement that is split up on its own level, whose parts are
 // checked in its place.
+//
+// @implements TOR-TRACE-6
 func (a *auditor) childless() {
 	for _, n := range a.Graph.Requirements {
 		refines := func(child *trace.Node) bool {
@@ -222,6 +244,7 @@ func (a *auditor) childless() {
 	}
 }
 
+// @implements TOR-TRACE-6
 func (a *auditor) unimplemented() {
 	if len(a.Project.Settings.Code.Sources) == 0 {
 		return
@@ -235,6 +258,7 @@ func (a *auditor) unimplemented() {
 	}
 }
 
+// @implements TOR-TRACE-7
 func (a *auditor) untracedCode() {
 	for _, f := range a.Graph.Functions {
 		if len(f.Tags) == 0 && f.Excluded == "" {
@@ -246,7 +270,12 @@ func (a *auditor) untracedCode() {
 	}
 }
 
+// @implements TOR-TRACE-7
 func (a *auditor) codeLevelSkips() {
+	skipped := func(n *trace.Node) bool { return len(n.Functions) > 0 && !a.isLowest(n) }
+	if !slices.ContainsFunc(a.Graph.Requirements, skipped) {
+		return
+	}
 	for _, f := range a.Graph.Functions {
 		var above []*trace.Node
 		for _, tag := range f.Tags {

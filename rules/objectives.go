@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-TRACE-19, scope=file)
+
 import (
 	"cmp"
 	"fmt"

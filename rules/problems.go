@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-REC-11, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -147,6 +149,8 @@ func (a *auditor) itemsOfFailure(subject string) []string {
 }
 
 // checkProblemOf raises a waiver whose problem report is unknown, and one of a failure that no open report explains.
+//
+// @implements TOR-REC-12, TOR-REC-13
 func (a *auditor) checkProblemOf(w *Waiver) {
 	named := strings.FieldsFunc(w.ProblemReport, func(c rune) bool { return c == ',' || c == ';' })
 	explained := false
@@ -181,6 +185,7 @@ func (a *auditor) checkProblemOf(w *Waiver) {
 	}
 }
 
+// @implements TOR-REC-12, TOR-REC-13
 func (a *auditor) unexplained(w *Waiver, unknown, closed []string) (message, remedy string) {
 	message = "the failure of " + w.Subject + " is waived, "
 	switch {

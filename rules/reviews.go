@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-REC-1, TOR-REC-6, scope=file)
+
 import (
 	"fmt"
 	"maps"
@@ -81,6 +83,8 @@ func (a *auditor) reviewsOf(s *project.Subject) {
 }
 
 // verificationsOf looks at each method of a requirement, and at any other by which it has failed.
+//
+// @implements TOR-REC-10
 func (a *auditor) verificationsOf(n *trace.Node) {
 	for _, method := range []project.Method{project.ByTest, project.ByAnalysis, project.ByReview} {
 		entries := slices.DeleteFunc(slices.Clone(n.Recorded), func(e *project.Entry) bool {
@@ -109,6 +113,8 @@ func (a *auditor) verificationsOf(n *trace.Node) {
 
 // raiseShortfall raises a finding unless one of some entries is a pass in force, and as independent as it must be.
 // It is of the rule given if none has lapsed.
+//
+// @implements TOR-REC-2, TOR-REC-9
 func (a *auditor) raiseShortfall(f Finding, missing project.Rule, what string, entries []*project.Entry) {
 	var dependent, lapsed, other *project.Entry
 	for _, e := range entries {
@@ -145,6 +151,8 @@ func (a *auditor) raiseShortfall(f Finding, missing project.Rule, what string, e
 }
 
 // needsIndependence names an objective of an entry that the level of its subject demands with independence.
+//
+// @implements TOR-REC-3
 func (a *auditor) needsIndependence(e *project.Entry, file string) string {
 	for _, id := range e.Objectives {
 		if a.independentAt(id, a.levelOf(e.Subject, file)) {

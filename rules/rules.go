@@ -6,6 +6,8 @@
 // packages, so keys are added and never changed.
 package rules
 
+// @relation(TOR-TRACE-9, scope=file)
+
 import (
 	"cmp"
 	"context"
@@ -13,10 +15,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/internal/gitrepo"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -35,6 +37,10 @@ type Input struct {
 
 	// History is empty for a project without a commit. Suspect links and stale results are then not looked for.
 	History History
+	// Tolerant has Audit go on past the errors that CheckInput reports. It is for an editor, and for no verdict.
+	Tolerant bool
+	// SkipObjectives leaves Report.Objectives empty, for a caller that shows only the findings.
+	SkipObjectives bool
 
 	// Repo must be nil unless History is given: the rules do not read git.
 	//
@@ -111,6 +117,8 @@ func (r *Report) Count(severity project.Severity) (n int) {
 
 // Since returns the findings that an earlier report does not have. One that has
 // become an error, or has spread to further cases or lines, is new.
+//
+// @implements TOR-TRACE-17
 func (r *Report) Since(earlier *Report) []Finding {
 	parts := func(f Finding) (all []Finding) {
 		for part := range strings.SplitSeq(f.extent, "\n") {
@@ -170,6 +178,7 @@ func CheckInput(p *project.Project) error {
 	return err
 }
 
+// @implements TOR-TRACE-10
 func newAuditor(in Input) (*auditor, error) {
 	a := &auditor{
 		Input:    in,
@@ -208,7 +217,7 @@ func Audit(ctx context.Context, in Input) (*Report, error) {
 		return nil, errNoHistory
 	}
 	a, err := newAuditor(in)
-	if err != nil {
+	if err != nil && !in.Tolerant {
 		return nil, err
 	}
 	a.ctx = ctx
@@ -228,7 +237,9 @@ func Audit(ctx context.Context, in Input) (*Report, error) {
 		a.report.Findings = sorted(slices.Insert(a.raised, 0, a.report.Findings)...)
 	}
 	a.markAccepted()
-	a.report.Objectives = a.judgeObjectives()
+	if !in.SkipObjectives {
+		a.report.Objectives = a.judgeObjectives()
+	}
 	return a.report, cmp.Or(a.err, ctx.Err())
 }
 
@@ -236,7 +247,7 @@ func Audit(ctx context.Context, in Input) (*Report, error) {
 // what they find in the order of the catalogue.
 func (a *auditor) check() {
 	var parts []*auditor
-	var checking sync.WaitGroup
+	var checking together.Group
 	part := func(r *rule, check func(*auditor)) {
 		own := *a
 		own.rule = r
@@ -278,6 +289,8 @@ func (a *auditor) raiseAs(name project.Rule, f Finding) {
 
 // raise completes a finding of the current rule. One that bears on an objective
 // which the software level of its subject does not demand is at most a warning.
+//
+// @implements TOR-TRACE-10
 func (a *auditor) raise(f Finding) {
 	f.Rule = a.rule.name
 	f.Remedy = cmp.Or(f.Remedy, a.rule.remedy)
@@ -334,8 +347,6 @@ func sorted(lists ...[]Finding) []Finding {
 		return cmp.Or(cmp.Compare(f.Subject, g.Subject), cmp.Compare(f.Related, g.Related))
 	})
 	all := make([]Finding, total)
-	for i, f := range order {
-		all[i] = *f
-	}
+	together.EachShort(total, func(i int) { all[i] = *order[i] })
 	return all
 }

@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-RESULT-13, scope=file)
+
 import (
 	"fmt"
 

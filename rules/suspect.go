@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-TRACE-12, scope=file)
+
 import (
 	"fmt"
 	"strings"
@@ -70,6 +72,7 @@ func readConfirmationsOf(d decisionFile, tree source.Tree, problems *diag.List) 
 	return all
 }
 
+// @implements TOR-TRACE-13
 func confirmedLinks(all []*Confirmation) map[confirmation]bool {
 	confirmed := map[confirmation]bool{}
 	for _, c := range all {
@@ -103,6 +106,7 @@ func (a *auditor) judgeConfirmations() {
 	}
 }
 
+// @implements TOR-TRACE-13, TOR-TRACE-14
 func (a *auditor) suspectLinks() {
 	if a.History.RewordedLinks == nil {
 		a.notef("Suspect links were not looked for: the project has no commit.")
@@ -138,6 +142,8 @@ func (a *auditor) suspectLinks() {
 
 // Confirm returns the text of the confirmations' file with an entry for each of
 // the findings, which are of the rule SuspectLink.
+//
+// @implements TOR-TRACE-13
 func Confirm(in Input, findings []Finding) (string, error) {
 	var problems diag.List
 	confirmed := confirmedLinks(readConfirmations(in.Project.Tree, &problems))

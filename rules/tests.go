@@ -15,6 +15,8 @@ import (
 )
 
 // testCoverage is the objective for the test coverage of a level.
+//
+// @implements TOR-TRACE-9
 func testCoverage(level project.Level) string {
 	if level == project.Low {
 		return "A-7.4"
@@ -22,6 +24,7 @@ func testCoverage(level project.Level) string {
 	return "A-7.3"
 }
 
+// @implements TOR-TRACE-8
 func (a *auditor) untested() {
 	for i, n := range a.Graph.Requirements {
 		c := a.Coverage.Requirements[i]
@@ -36,6 +39,8 @@ func (a *auditor) untested() {
 }
 
 // testSubject names a test by its function, where it has one.
+//
+// @implements TOR-TRACE-8
 func testSubject(t *trace.Test) (string, diag.Position) {
 	if len(t.Functions) > 0 {
 		return t.Functions[0].Subject(), t.Functions[0].Position
@@ -43,6 +48,7 @@ func testSubject(t *trace.Test) (string, diag.Position) {
 	return t.ID, t.Position
 }
 
+// @implements TOR-TRACE-8
 func (a *auditor) untracedTests() {
 	reported := map[string]bool{}
 	for _, t := range a.Graph.Tests {
@@ -63,6 +69,7 @@ func (a *auditor) untracedTests() {
 	}
 }
 
+// @implements TOR-RESULT-1
 func withVerdict(tests []*trace.Test, verdicts ...record.Verdict) (found []*trace.Test) {
 	for _, t := range tests {
 		if slices.Contains(verdicts, t.Verdict) {
@@ -73,6 +80,8 @@ func withVerdict(tests []*trace.Test, verdicts ...record.Verdict) (found []*trac
 }
 
 // casesOf picks a requirement's cases by their verdict on it.
+//
+// @implements TOR-RESULT-1
 func casesOf(n *trace.Node, verdicts ...record.Verdict) (found []*trace.Test) {
 	for _, t := range n.Tests {
 		if slices.Contains(verdicts, t.VerdictFor(n.ID)) {
@@ -82,6 +91,7 @@ func casesOf(n *trace.Node, verdicts ...record.Verdict) (found []*trace.Test) {
 	return found
 }
 
+// @implements TOR-RESULT-1
 func firstOf(tests []*trace.Test, all int) string {
 	t := tests[0]
 	reason, _, _ := strings.Cut(strings.TrimSpace(t.Reason), "\n")
@@ -91,6 +101,7 @@ func firstOf(tests []*trace.Test, all int) string {
 	return fmt.Sprintf("%d of its %d cases, first %s: %s: %s", len(tests), all, t.ID, t.Verdict, reason)
 }
 
+// @implements TOR-TRACE-16, TOR-TRACE-17
 func extentOf(tests []*trace.Test) string {
 	ids := make([]string, len(tests))
 	for i, t := range tests {
@@ -99,6 +110,7 @@ func extentOf(tests []*trace.Test) string {
 	return strings.Join(ids, "\n")
 }
 
+// @implements TOR-RESULT-1, TOR-RESULT-3
 func (a *auditor) failedTests() {
 	for _, n := range a.Graph.Requirements {
 		if failed := casesOf(n, record.Failed, record.Error); failed != nil {
@@ -123,6 +135,8 @@ const unblock = "get the unit that blocks it to pass"
 
 // remedyFor is empty for a case that has yet to run, for which the rule has the remedy.
 // binding is that for a phrase of its requirement which no script binds.
+//
+// @implements TOR-RESULT-4
 func remedyFor(t *trace.Test, binding string) string {
 	switch {
 	case t.Verdict == trace.NotRun:
@@ -139,6 +153,8 @@ func remedyFor(t *trace.Test, binding string) string {
 
 // notRun makes a missing result an error only where results of its origin were
 // given. An audit before any run, as on a merge request, warns.
+//
+// @implements TOR-RESULT-4
 func (a *auditor) notRun() {
 	ran := slices.ContainsFunc(a.Graph.Tests, func(t *trace.Test) bool { return t.Record != nil })
 	imported := len(a.Project.Imported.Results) > 0
@@ -181,6 +197,8 @@ func (a *auditor) notRun() {
 
 // noRobustnessCase looks at services, not requirements: the one on a normal call
 // has no abnormal side, and of an imported test nothing tells.
+//
+// @implements TOR-TRACE-20
 func (a *auditor) noRobustnessCase() {
 	for _, m := range a.Design.Models {
 		hasRange := func(p *ism.Parameter) bool { return p.Variable.IsInput() && p.Kind != expr.Boolean }
@@ -202,6 +220,8 @@ func (a *auditor) noRobustnessCase() {
 
 // uncoveredConditions leaves a requirement that has not run to the rule not-run,
 // unless no run could help. Only level A makes a gap an error.
+//
+// @implements TOR-COV-4
 func (a *auditor) uncoveredConditions() {
 	for _, c := range a.Coverage.Conditions {
 		n, r := a.Graph.Requirement(c.Requirement), a.Coverage.Requirement(c.Requirement)

@@ -1,5 +1,7 @@
 package rules
 
+// @relation(TOR-TRACE-15, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -82,6 +84,7 @@ func readWaivers(tree source.Tree, problems *diag.List) []*Waiver {
 	return all
 }
 
+// @implements TOR-INPUT-6
 func readWaiversOf(d decisionFile, tree source.Tree, problems *diag.List) []*Waiver {
 	var file struct {
 		Version int       `toml:"version"`
@@ -103,6 +106,7 @@ func readWaiversOf(d decisionFile, tree source.Tree, problems *diag.List) []*Wai
 	return append([]*Waiver{}, file.Waiver...)
 }
 
+// @implements TOR-INPUT-6
 func (w *Waiver) check(problems *diag.List) {
 	checkRuleName(w.Rule, w.Position, problems)
 	w.Resolution = w.Resolution.plain()
@@ -126,6 +130,8 @@ func (w *Waiver) check(problems *diag.List) {
 // waived is the digest of what a waiver accepts: the subject and, for failures and
 // code that falls short or has changed, which cases and lines. A later failure is not the one
 // waived, nor is a later problem report.
+//
+// @implements TOR-TRACE-16
 func (s *subjects) waived(subject string, findings []Finding) string {
 	var parts []string
 	for _, f := range findings {
@@ -144,6 +150,8 @@ func (s *subjects) waived(subject string, findings []Finding) string {
 }
 
 // applyWaivers moves the findings that a waiver in force covers to that waiver, and raises the other waivers.
+//
+// @implements TOR-TRACE-16
 func (a *auditor) applyWaivers() {
 	raised := map[waiverKey][]Finding{}
 	for _, f := range a.report.Findings {
@@ -172,6 +180,8 @@ func (a *auditor) applyWaivers() {
 
 // raiseWaiver sets the state of a waiver that is not in force, given the findings of its rule on its subject,
 // their digest, and another waiver of them that is in force, if there is one.
+//
+// @implements TOR-TRACE-16
 func (a *auditor) raiseWaiver(w *Waiver, findings []Finding, digest string, other *Waiver) {
 	ofCode := w.Rule == uncoveredCode || w.Rule == unmeasuredCode
 	f := Finding{Subject: w.Subject, Related: string(w.Rule), Position: w.Position}

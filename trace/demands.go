@@ -26,6 +26,9 @@ func (t *Test) Shows(d record.Demand) bool {
 // Demands lists those that the records of a requirement's cases speak of, in the
 // order in which they first do.
 func (n *Node) Demands() []Demand {
+	if len(n.leftOutOf) == 0 && !slices.ContainsFunc(n.Tests, func(t *Test) bool { return t.Record != nil }) {
+		return nil
+	}
 	var demands []Demand
 	places := map[string]int{}
 	asideLacks := map[string]string{}

@@ -5,12 +5,13 @@
 // Graph.Dangling, and a loop of parents stays a loop.
 package trace
 
+// @relation(TOR-TRACE-1, scope=file)
+
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"sync"
 
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
@@ -36,6 +37,8 @@ type Graph struct {
 	StandIn StandIn
 
 	byID map[string]*Node
+	// latest is the index of the requirement that follow found last.
+	latest int
 }
 
 // A Node is a requirement with its links.
@@ -114,19 +117,61 @@ type Link struct {
 // Requirement returns the first requirement with an ID, or nil.
 func (g *Graph) Requirement(id string) *Node { return g.byID[id] }
 
+// follow is Requirement for one who builds the graph. Links mostly lead to the same requirement as the one before, or
+// to the next, and to look there is far quicker than a large map.
+func (g *Graph) follow(id string) *Node {
+	for _, n := range g.Requirements[g.latest:min(g.latest+2, len(g.Requirements))] {
+		if n.ID == id && n.Twin == nil {
+			g.latest = n.Index
+			return n
+		}
+	}
+	n := g.byID[id]
+	if n != nil {
+		g.latest = n.Index
+	}
+	return n
+}
+
 // Build links a project with its cases and, if run is not nil, their records.
 func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
-	g := &Graph{Functions: p.Code.Functions, byID: make(map[string]*Node, len(p.Requirements))}
+	return Start(p).Finish(cases, run)
+}
+
+// A Draft is a graph that still lacks its tests.
+type Draft struct {
+	project *project.Project
+	graph   *Graph
+	linking together.Group
+}
+
+// Start is the first half of Build, for a caller that has yet to work out the cases. It links the requirements and
+// the code meanwhile, so their IDs, levels, parents and tags must stay as they are. A draft may be dropped.
+func Start(p *project.Project) *Draft {
+	d := &Draft{project: p, graph: &Graph{Functions: p.Code.Functions}}
+	d.linking.Go(func() {
+		d.graph.addRequirements(p.Requirements)
+		d.graph.linkCode(p.Code)
+	})
+	return d
+}
+
+// Finish is the second half of Build. Call it once.
+func (d *Draft) Finish(cases []record.Case, run *record.Run) *Graph {
+	g, p := d.graph, d.project
 	g.StandIn = standInOf(p, run)
 	// Listing the tests touches only g.Tests, and linking the rest never does.
-	var listing sync.WaitGroup
-	listing.Go(func() {
-		g.addCases(cases, run)
-		g.addResults(p)
-		g.blockImported(run)
-	})
-	g.addRequirements(p.Requirements)
-	for _, f := range p.Code.Functions {
+	g.addCases(cases, run)
+	g.addResults(p)
+	g.blockImported(run)
+	d.linking.Wait()
+	g.linkTests()
+	g.linkCovers(p.Code)
+	return g
+}
+
+func (g *Graph) linkCode(code project.Code) {
+	for _, f := range code.Functions {
 		for _, tag := range f.Tags {
 			n := g.tagged(f, tag)
 			if n != nil && (n.Functions == nil || n.Functions[len(n.Functions)-1] != f) {
@@ -134,20 +179,18 @@ func Build(p *project.Project, cases []record.Case, run *record.Run) *Graph {
 			}
 		}
 	}
-	for _, f := range p.Code.Tests {
+	for _, f := range code.Tests {
 		for _, tag := range f.Tags {
 			g.tagged(f, tag)
 		}
 	}
-	g.linkSupport(p.Code)
-	listing.Wait()
-	g.linkTests()
-	g.linkCovers(p.Code)
-	return g
+	g.linkSupport(code)
 }
 
+// @implements TOR-TRACE-2
 func (g *Graph) addRequirements(requirements []*project.Requirement) {
 	nodes := make([]Node, len(requirements))
+	g.byID = make(map[string]*Node, len(nodes))
 	g.Requirements = slices.Grow(g.Requirements, len(nodes))
 	for i, r := range requirements {
 		n := &nodes[i]
@@ -166,7 +209,7 @@ func (g *Graph) addRequirements(requirements []*project.Requirement) {
 	})
 	for _, n := range g.Requirements {
 		for _, id := range n.Parents {
-			if parent := g.byID[id]; parent != nil {
+			if parent := g.follow(id); parent != nil {
 				n.Up = append(n.Up, parent)
 				parent.Down = append(parent.Down, n)
 			} else {
@@ -179,140 +222,10 @@ func (g *Graph) addRequirements(requirements []*project.Requirement) {
 // tagged returns the requirement that a function's tag names, or notes that the
 // tag dangles.
 func (g *Graph) tagged(f *project.Function, tag project.Tag) *Node {
-	n := g.byID[tag.ID]
+	n := g.follow(tag.ID)
 	if n == nil {
 		at := diag.Position{File: cmp.Or(tag.File, f.File), Line: tag.Line}
 		g.Dangling = append(g.Dangling, Link{From: f.Subject(), To: tag.ID, Position: at})
 	}
 	return n
-}
-
-func taggedIDs(f *project.Function) []string {
-	ids := make([]string, len(f.Tags))
-	for i, tag := range f.Tags {
-		ids[i] = tag.ID
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-// addCases takes a record in place of its case, since only a run can tell to
-// which requirements some cases apply.
-func (g *Graph) addCases(cases []record.Case, run *record.Run) {
-	recorded := map[string]bool{}
-	if run != nil {
-		for _, r := range run.Records {
-			recorded[r.ID] = true
-			g.Tests = append(g.Tests, &Test{Case: r.Case, Verdict: r.Verdict, Reason: r.Reason, Record: r})
-		}
-	}
-	for _, c := range cases {
-		inapplicable := run != nil && c.Procedure == record.Sequences && slices.Contains(run.Inapplicable, c.ID)
-		if !recorded[c.ID] && !inapplicable {
-			g.Tests = append(g.Tests, &Test{Case: c, Verdict: NotRun, Reason: "it has no record"})
-		}
-	}
-	slices.SortFunc(g.Tests, func(a, b *Test) int { return cmp.Compare(a.ID, b.ID) })
-}
-
-var importedVerdicts = map[project.Outcome]record.Verdict{
-	project.Passed:  record.Passed,
-	project.Failed:  record.Failed,
-	project.Errored: record.Error,
-	project.NotRun:  NotRun,
-}
-
-func (g *Graph) addResults(p *project.Project) {
-	expected := max(len(p.Imported.Results), len(p.Code.Tests))
-	g.Tests = slices.Grow(g.Tests, expected)
-	uses := make(map[string]int, len(g.Tests)+expected)
-	for _, t := range g.Tests {
-		uses[t.ID]++
-	}
-	// Namesakes are numbered, so that one can never hide another.
-	add := func(t *Test) {
-		name := t.ID
-		for uses[t.ID] > 0 {
-			uses[name]++
-			t.ID = fmt.Sprintf("%s #%d", name, uses[name])
-		}
-		uses[t.ID] = 1
-		g.Tests = append(g.Tests, t)
-	}
-	hasResult := make(map[*project.Function]bool, len(p.Imported.Results))
-	for _, r := range p.Imported.Results {
-		t := &Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
-		t.Case = record.Case{ID: r.Name, Kind: Imported, Position: r.Position}
-		t.Requirements = append([]string{}, r.Requirements...)
-		if r.Suite != "" && r.Suite != r.Name {
-			t.ID = r.Suite + "." + r.Name
-		}
-		t.Procedure = t.ID
-		if r.Outcome != project.Passed {
-			t.Reason = cmp.Or(r.Message, "the runner reports: "+string(r.Outcome))
-		}
-		if len(r.Tests) > 0 {
-			t.Procedure = r.Tests[0].Subject()
-		}
-		for _, f := range r.Tests {
-			hasResult[f] = true
-		}
-		add(t)
-	}
-	for _, f := range p.Code.Tests {
-		if !hasResult[f] {
-			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
-			c.Procedure = c.ID
-			const reason = "no imported result has its name"
-			add(&Test{Case: c, Verdict: NotRun, Reason: reason, Functions: []*project.Function{f}})
-		}
-	}
-}
-
-// blockImported does to an imported pass what would have happened to a case of
-// dossier's own: if it is about a blocked unit, it counts for no unit.
-func (g *Graph) blockImported(run *record.Run) {
-	if run == nil {
-		return
-	}
-	blocked := map[string]string{}
-	for _, u := range run.Units {
-		for _, id := range u.Requirements {
-			if u.Verdict == record.Blocked {
-				blocked[id] = u.Reason
-			}
-		}
-	}
-	for _, t := range g.Tests {
-		for _, id := range t.Requirements {
-			if reason, is := blocked[id]; is && t.Result != nil && t.Verdict == record.Passed {
-				t.Verdict, t.Reason = record.Blocked, reason
-			}
-		}
-	}
-}
-
-func (g *Graph) linkTests() {
-	reported := map[Link]bool{}
-	for _, t := range g.Tests {
-		for _, id := range t.Requirements {
-			if n := g.byID[id]; n != nil {
-				n.Tests = append(n.Tests, t)
-				t.Robustness = t.Robustness || n.Robustness
-				continue
-			}
-			link := Link{From: t.Procedure, To: id, Position: t.Position}
-			if !reported[link] && !t.hasTag(id) {
-				reported[link] = true
-				g.Dangling = append(g.Dangling, link)
-			}
-		}
-		g.linkLeftOut(t)
-	}
-}
-
-func (t *Test) hasTag(id string) bool {
-	return slices.ContainsFunc(t.Functions, func(f *project.Function) bool {
-		return slices.ContainsFunc(f.Tags, func(tag project.Tag) bool { return tag.ID == id })
-	})
 }

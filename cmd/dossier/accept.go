@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier/internal/gitrepo"
@@ -59,11 +61,10 @@ open: the package lists them, and "dossier build" exits 1 for their errors.`,
 }
 
 // unaccepted returns the findings that are not in the baseline.
-func unaccepted(findings []rules.Finding) (fresh []rules.Finding) {
-	for _, f := range findings {
-		if !f.Accepted {
-			fresh = append(fresh, f)
-		}
+func unaccepted(findings []rules.Finding) []rules.Finding {
+	isAccepted := func(f rules.Finding) bool { return f.Accepted }
+	if !slices.ContainsFunc(findings, isAccepted) {
+		return findings
 	}
-	return fresh
+	return slices.DeleteFunc(slices.Clone(findings), isAccepted)
 }

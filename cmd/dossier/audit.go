@@ -83,7 +83,7 @@ func (f *sourceFlags) audit(ctx context.Context, t *terminal) (*pipeline.Analysi
 	if err != nil {
 		return nil, err
 	}
-	a.SkipCoupling = !f.showsObjectives
+	a.SkipCoupling, a.SkipObjectives = !f.showsObjectives, !f.showsObjectives
 	if err := a.Audit(ctx); err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func findingsSince(ctx context.Context, t *terminal, a *pipeline.Analysis, rev s
 	o, _ := (&sourceFlags{}).options(t) // it names no files
 	earlier, err := with(ctx, s, o)
 	if err == nil {
-		earlier.SkipCoupling = true
+		earlier.SkipCoupling, earlier.SkipObjectives = true, true
 		err = earlier.Audit(ctx)
 	}
 	if err != nil {

@@ -104,17 +104,13 @@ func (w workspace) audit(args ...string) (findings []rules.Finding, status int) 
 
 const newLow = "\n## LLR-4\n- Verification: review\n"
 
-// seededGaps has, for each rule, edits of the sound project (file, old, new) and
-// every finding that they are to cause.
+// seededGaps has edits of the sound project (file, old, new) and every finding that they are to cause.
+// A rule has its gap here or among the cases of the qualification kit.
 var seededGaps = []struct {
 	want  string
 	edits []string
 }{
 	{"", nil},
-	{"error duplicate-id SYS-1, error childless SYS-1", []string{"system.md", "", "\n## SYS-1\nThe system shall stop.\n"}},
-	{"error dangling-link SYS-9", []string{"high.md", "Parents: SYS-1", "Parents: SYS-1, SYS-9"}},
-	{"error dangling-link LLR-9", []string{"src/valve.c", "LLR-1", "LLR-1, LLR-9"}},
-	{"error dangling-link LLR-9", []string{"test/test_valve.c", "LLR-2", "LLR-2, LLR-9"}},
 	{"error dangling-link LLR-9", []string{"results.xml", `"test_open"/>`, `"test_open"><properties><property name="requirements" value="LLR-9"/></properties></testcase>`}},
 	{"error dangling-link LLR-9", []string{"bindings.star", "", `test("TP-1", verifies = ["LLR-9"], run = lambda sut: check(sut.call("OPEN", ANGLE = 1) != None))`}},
 	{"error dangling-link LLR-9", []string{"results.xml", "</testsuite>", `<testcase name="test_llr_1_and_llr_9"/></testsuite>`}},
@@ -123,36 +119,14 @@ var seededGaps = []struct {
 		[]string{"test/test_valve.c", "void test_shut", "// void test_shut"}},
 	{"error not-run HLR-1, error not-run LLR-1, warning stray-tag test/test_valve.c, warning stray-tag test/test_valve.c",
 		[]string{"test/test_valve.c", "void test_shut(void) { shut(); }", "#if 0\nvoid test_shut(void)\n{\n}\n#endif", "results.xml", `<testcase name="test_shut"/>`, ""}},
-	{"warning unread-content HLR-1", []string{"high.md", "on command.", "on command.\n\n### Errors\nIt waits."}},
-	{"warning miscounted-report results.xml", []string{"results.xml", `name="valve"`, `name="valve" tests="3"`}},
-	{"error uncovered-code src/valve.c:shut, error uncovered-code src/valve.c:open_to, warning unmapped-coverage coverage.info", []string{"coverage.info", "src/valve.c", "gen/other.c"}},
 	{"error incomplete-report host", []string{"dossier.toml", "", "coverage = { command = ['mock', 'absent'] }\n"}},
 	{"error unmatched-entry close", []string{"dossier.toml", "[code]\n", "[code]\nmapping = ['map.csv']\n", "map.csv", "", "close,LLR-1\ntest_open,LLR-2\n",
 		"test/test_valve.c", "@verifies LLR-2", ""}},
-	{"error cycle LLR-1", []string{"low.md", "Parents: HLR-1", "Parents: HLR-1, LLR-2", "low.md", "HLR-2, HLR-3", "HLR-2, HLR-3, LLR-1"}},
-	{"error level-skip LLR-1", []string{"low.md", "Parents: HLR-1", "Parents: HLR-1, SYS-1"}},
-	{"error orphan HLR-1", []string{"high.md", "- Parents: SYS-1\n", ""}},
-	{"error derived-without-rationale LLR-3", []string{"low.md", "- Rationale: Maintenance needs it.\n", ""}},
-	{"error childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2"}},
-	{"warning childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", `"A"`, `"D"`}},
 	{"warning childless HLR-3", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", "", "[audit.objectives.'A-4.6']\nlevels = 'BC'\n"}},
-	{"", []string{"low.md", "HLR-2, HLR-3", "HLR-2", "dossier.toml", "", "[audit.severity]\nchildless = 'off'\n"}},
-	{"error unimplemented LLR-3", []string{"src/valve.c", "LLR-2, LLR-3", "LLR-2"}},
-	{"error untraced-code src/valve.c:spare", []string{"src/valve.c", "", "void spare(void) { }\n", "coverage.info", "DA:6", "DA:16,1\nDA:6"}},
-	{"warning code-level-skip src/valve.c:spare", []string{"src/valve.c", "", "/* @implements HLR-1 */ void spare(void) { }\n", "coverage.info", "DA:6", "DA:16,1\nDA:6"}},
-	{"error untested HLR-1", []string{"test/test_valve.c", "HLR-1, ", ""}},
-	{"error untraced-test test/test_valve.c:test_idle", []string{"test/test_valve.c", "", "void test_idle(void) { }\n"}},
-	{"error failed-test LLR-2", []string{"results.xml", "</testsuite>", `<testcase name="test_open"><failure/></testcase></testsuite>`}},
 	{"error failed-test HLR-2", []string{"valve.mock", "<= 90", "< 90"}},
-	{"error not-run LLR-2", []string{"results.xml", `"test_open"/>`, `"test_open"><skipped/></testcase>`}},
-	{"error not-run LLR-2", []string{"results.xml", `<testcase name="test_open"/>`, ""}},
 	{"warning no-robustness-case DAT-3", []string{"high.md", "[0, 90] range\n\nThe software", "[0, 89] range\n\nThe software", "high.md", "is out of range", "is equal to 90", "valve.mock", "<= 90", "< 90"}},
 	{"warning uncovered-condition HLR-2.C1, warning uncovered-condition HLR-3.C1", []string{"high.md", "RESULT to REFUSED", "RESULT to DONE", "valve.mock", "REFUSED", "DONE"}},
-	{"error uncovered-code src/valve.c:shut", []string{"coverage.info", "DA:6,1", "DA:6,0"}},
-	{"error uncovered-code src/valve.c:shut", []string{"coverage.info", "DA:6,1\n", ""}},
 	{"error uncovered-code src/valve.c:open_to", []string{"coverage.info", "BRDA:13,0,1,1", "BRDA:13,0,1,0"}},
-	{"", []string{"coverage.info", "BRDA:13,0,1,1", "BRDA:13,0,1,0", "dossier.toml", `"A"`, `"C"`}},
-	{"warning unmeasured-code src/valve.c:open_to", []string{"src/valve.c", "= angle;", "= angle; // LCOV_EXCL_LINE", "coverage.info", "DA:14,1\n", ""}},
 	{"warning unmeasured-code src/valve.c:open_to", []string{"coverage.info", "DA:12,2\n", ""}},
 	{"warning stale-result coverage.info, warning stale-result HLR-1, warning stale-result LLR-1, warning stale-result LLR-2",
 		[]string{"src/valve.c", "drive = 0", "drive = 1"}},
@@ -165,7 +139,6 @@ var seededGaps = []struct {
 		[]string{"high.md", "ANGLE of type DEGREES", "ANGLE of type DEGREES, which may be NULL"}},
 	{"warning outdated-harness protocol.h", []string{"protocol.h", "", `/* Written by "dossier harness" */`}},
 	{"warning suspect-link LLR-1, warning suspect-link test/test_valve.c:test_shut", []string{"high.md", "on command", "on a command"}},
-	{"warning suspect-link src/valve.c:open_to", []string{"low.md", "its calls", "all its calls"}},
 	{"error failed-test HLR-3, error not-run HLR-2, error conflict HLR-2", []string{"high.md", "is out of range", "is out of [0, 89] range"}},
 	{"warning unspecified-input DAT-3", []string{"high.md", "[0, 90] range\n\nThe software", "[0, 89] range\n\nThe software"}},
 	{"error untested HLR-2, error unreachable-requirement HLR-2, warning unspecified-input DAT-3", []string{"high.md", "is within [0, 90] range\n\n", "is greater than 95\n\n"}},
@@ -174,7 +147,6 @@ var seededGaps = []struct {
 	{"warning unused-waiver HLR-1", []string{"waivers.toml", "", "[[waiver]]\nrule = 'untested'\nsubject = 'HLR-1'\nreason = 'None'\n"}},
 	{"error untested HLR-1, error lapsed-waiver HLR-1", []string{"test/test_valve.c", "HLR-1, ", "", "waivers.toml", "", "[[waiver]]\nrule = 'untested'\nsubject = 'HLR-1'\nreason = 'None'\ndigest = '0'\n"}},
 	{"warning unused-binding bindings.star:the sky is blue", []string{"bindings.star", "", `given("the sky is blue", lambda sut: None)`}},
-	{"warning misspelt-attribute SYS-1", []string{"system.md", "flow\n", "flow\n- Rational: None\n\n"}},
 	{"error unimplemented LLR-4, warning unrecorded LLR-4, warning nearly-template LLR-4", []string{"low.md", "", newLow + "- Parents: HLR-1\n\nThe GAIN parameter shall be of type DEGREE.\n"}},
 	{"error placeholder SYS-1", []string{"system.md", "fuel", "TBD", "dossier.toml", "", "[audit.severity]\nplaceholder = 'error'\n"}},
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence"
 	"github.com/dossier/dossier/execute"
+	"github.com/dossier/dossier/model/kit"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/pipeline"
@@ -50,6 +51,7 @@ made, and the exit status is 1.`,
 	cmd.Flags().BoolVar(&f.NoCommit, "no-commit", false, "leave the evidence branch alone")
 	cmd.Flags().BoolVar(&f.Replace, "replace", false, "replace a package even though it has been signed off")
 	cmd.Flags().StringArrayVar(&f.Records, "records", nil, "take the records in `FILES`, a path or a glob, instead of running; may be repeated")
+	cmd.Flags().StringVar(&f.Qualification, "qualification", "", "cite the package that \"dossier qualify\" left in `DIR`")
 	// A shell expands "--records shard-*.jsonl" into further arguments.
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(f.Records) == 0 {
@@ -63,6 +65,9 @@ made, and the exit status is 1.`,
 		return nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("qualification") && f.Qualification == "" {
+			return emptyFlag("qualification")
+		}
 		o, err := f.options(t, args)
 		if err != nil {
 			return err
@@ -92,6 +97,7 @@ func (f *buildFlags) options(t *terminal, moreRecords []string) (o pipeline.Buil
 	}
 	o = f.BuildOptions
 	o.Run, o.Out = *f.run, t.path(f.Out)
+	o.Qualification = t.path(f.Qualification)
 	if o.Records, err = t.expand("--records", append(f.Records, moreRecords...)); err != nil {
 		return o, err
 	}
@@ -145,6 +151,8 @@ type buildDocument struct {
 	// SetAside counts those of the unknown cases that weigh nothing.
 	SetAside    int      `json:"set_aside"`
 	NotMeasured []string `json:"not_measured"`
+	// Citation is there with --qualification.
+	Citation *kit.Citation `json:"qualification,omitempty"`
 }
 
 func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string) error {
@@ -160,7 +168,7 @@ func (f *buildFlags) report(t *terminal, b *pipeline.Built, uncommitted []string
 		schema, b.Commit.Hash, receipt.Name, receipt.Commit, f.Out, f.Signer != nil, slices.Sorted(maps.Keys(b.Files)),
 		uncommitted, append([]string{}, b.Warnings...), verdictCounts(b.Graph), b.Coverage.Summary,
 		findingCounts(b.Findings), changes.Regressed, changes.Withdrawn,
-		standingCounts(b.Graph)[trace.SetAside], unmeasured(b.Analysis),
+		standingCounts(b.Graph)[trace.SetAside], unmeasured(b.Analysis), b.Citation,
 	}); err != nil {
 		return err
 	}
@@ -178,11 +186,17 @@ func (f *buildFlags) printBuilt(t *terminal, b *pipeline.Built) {
 			t.printf("%s", note)
 		}
 	}
-	signed := "UNSIGNED (sign it with --key and --cert)"
-	if f.Signer != nil {
-		signed = "signed by " + f.Signer.Name()
+	if c := b.Citation; c != nil {
+		t.printf("The cited run of the qualification kit (manifest %.12s) verified %d of %s.",
+			c.ManifestSHA256, c.Outcome.Verified, count(c.Outcome.Total(), "requirement"))
+		for _, signer := range c.Signers {
+			t.printf("  It is signed by %s.", signer)
+		}
+		for _, caveat := range c.Caveats {
+			t.printf("  But %s.", caveat)
+		}
 	}
-	t.printf("\nThe package of commit %.12s is %s.", b.Commit.Hash, signed)
+	t.printf("\nThe package of commit %.12s is %s.", b.Commit.Hash, signedBy(f.Signer))
 	if r := b.Receipt; r != nil && r.Replaced {
 		t.printf("It is committed as %s:%s/ in place of an earlier build, which stays in that branch's history.", evidence.Branch, r.Name)
 	} else if r != nil {

@@ -63,7 +63,7 @@ func printCases(t *terminal, cases []record.Case) {
 		}
 		var inputs []string
 		for _, in := range shownInputs(c.Inputs, func(value string) string { return shorten(value, 48) }) {
-			inputs = append(inputs, in.Name+" = "+in.Value)
+			inputs = append(inputs, in.Name+" = "+in.Shown())
 		}
 		rows = append(rows, []string{c.ID, class, strings.Join(c.Requirements, " "), strings.Join(inputs, ", ")})
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dossier/dossier/harness"
+	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/pipeline"
@@ -104,7 +105,7 @@ func writeHarness(t *terminal, files []harnessFile) (err error) {
 		case f.Status == fileObsolete:
 			files[i].Status, err = fileRemoved, os.Remove(name)
 		default:
-			err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), replaceFile(name, f.data))
+			err = placeFile(name, f.data)
 			files[i].Status = fileDrafted
 			if harness.Replaceable(f.data) {
 				files[i].Status = fileWritten
@@ -235,4 +236,12 @@ func printHarness(t *terminal, form *format, a *pipeline.Analysis, files []harne
 		t.printf("%s", sentence)
 	}
 	return nil
+}
+
+// placeFile writes a file, and makes the folders on its way.
+func placeFile(name string, data []byte) error {
+	if err := gitrepo.MakeOutside(filepath.Dir(name)); err != nil {
+		return err
+	}
+	return replaceFile(name, data)
 }

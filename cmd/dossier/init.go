@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dossier/dossier/internal/gitrepo"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/pipeline"
@@ -54,7 +55,7 @@ audit accepts them. It never overwrites a dossier.toml.`,
 				Guesses  []string `json:"guesses"`
 			}{schema, proposal.Settings, proposal.Guesses})
 		case *dryRun:
-			_, _ = t.out.WriteString(proposal.Settings)
+			_, _ = t.out.WriteString(printable(proposal.Settings))
 			return nil
 		}
 		t.printf("Wrote %s. Check these guesses:", project.SettingsFile)
@@ -69,6 +70,9 @@ audit accepts them. It never overwrites a dossier.toml.`,
 
 // createFile writes a file that does not exist yet, whole or not at all.
 func createFile(name string, data []byte) error {
+	if err := gitrepo.CheckOutside(name); err != nil {
+		return err
+	}
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return diag.Problem{Message: name + " exists, and is not overwritten", Remedy: "remove it, or choose another place"}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -68,7 +67,7 @@ func storeInterface(path string, data []byte, onlyCheck bool) (fileStatus, error
 	if onlyCheck {
 		return found, nil
 	}
-	return done, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), replaceFile(path, data))
+	return done, placeFile(path, data)
 }
 
 func printInterface(t *terminal, form *format, draft *harness.Interface, status fileStatus, onlyCheck bool) error {

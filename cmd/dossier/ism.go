@@ -135,7 +135,7 @@ func printModels(t *terminal, models []*ism.Model) {
 		}
 		t.printf("%s\n  requirements: %s", m.Name, strings.Join(m.Requirements, ", "))
 		for _, p := range m.Parameters {
-			t.printf("\n  %s (%s)", p.Name, strings.TrimSuffix(string(p.Abstraction)+", "+p.DataType, ", "))
+			t.printf("\n  %s (%s)", p.Name, strings.TrimSuffix(string(p.Abstraction)+", "+p.TypeText(), ", "))
 			rows := [][]string{{"    value", "level", "rule", "satisfies"}}
 			for _, v := range p.Tried() {
 				var rules []string

@@ -95,3 +95,8 @@ Exit status: 0 nothing wrong, 1 done but something is wrong, 2 not done.`,
 	}
 	return root
 }
+
+// emptyFlag refuses a flag that was given with no value, as by an unset variable in a script.
+func emptyFlag(name string) error {
+	return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+}

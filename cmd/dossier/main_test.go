@@ -22,7 +22,8 @@ func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs each folder of testdata/script. In a script, $REPO is the
 // root of this repository, and $SHARED the reference material beside it, which
-// the condition [shared] tests for. The condition [slow] holds with DOSSIER_SLOW=1.
+// the condition [shared] tests for. The condition [slow] holds with DOSSIER_SLOW=1,
+// and [first-release] if the history reaches back to that.
 func TestScripts(t *testing.T) {
 	repo, err := filepath.Abs("../..")
 	if err != nil {
@@ -48,6 +49,9 @@ func TestScripts(t *testing.T) {
 				Condition: func(name string) (bool, error) {
 					if name == "slow" {
 						return os.Getenv("DOSSIER_SLOW") == "1", nil
+					}
+					if name == "first-release" {
+						return hasFirstRelease(), nil
 					}
 					if name != "shared" {
 						return false, errors.New("unknown condition " + name)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-fonts/dejavu/dejavumathtexgyre"
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/xuri/excelize/v2"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/model/project"
@@ -23,7 +22,6 @@ func init() {
 	programs["report-pump"] = pumpTarget
 	scriptCommands["same-figures"] = sameFigures
 	scriptCommands["links-lead-somewhere"] = linksLeadSomewhere
-	scriptCommands["sheet"] = printSheet
 	scriptCommands["logo-and-font"] = logoAndFont
 }
 
@@ -49,27 +47,6 @@ func pumpTarget() {
 			fmt.Println("pump: refused\n" + `{"out":{"RESULT":"REFUSED"}}`)
 		}
 	}
-}
-
-// sheetText returns a sheet's cells as they are displayed, a row to a line.
-func sheetText(ts *testscript.TestScript, path string, sheets ...string) string {
-	book, err := excelize.OpenFile(ts.MkAbs(path))
-	ts.Check(err)
-	defer book.Close()
-	var text strings.Builder
-	for _, sheet := range sheets {
-		rows, err := book.GetRows(sheet)
-		ts.Check(err)
-		for _, row := range rows {
-			text.WriteString(strings.ReplaceAll(strings.Join(row, " | "), "\n", " / ") + "\n")
-		}
-	}
-	return text.String()
-}
-
-// printSheet prints sheets of a workbook: "sheet FILE NAME...".
-func printSheet(ts *testscript.TestScript, _ bool, args []string) {
-	_, _ = fmt.Fprint(ts.Stdout(), sheetText(ts, args[0], args[1:]...))
 }
 
 // sameFigures reads every figure of a package's JSON back from its PDF, workbook

@@ -68,10 +68,7 @@ func statementFlags(cmd *cobra.Command, t *terminal, stated *pipeline.Statement)
 			return err
 		}
 		for _, f := range draft.Files {
-			if err := os.MkdirAll(filepath.Dir(t.path(f.Path)), 0o777); err != nil {
-				return err
-			}
-			if err := replaceFile(t.path(f.Path), f.Data); err != nil {
+			if err := placeFile(t.path(f.Path), f.Data); err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ func init() {
 
 // pumpToReview makes a repository in which "author" has committed a small project, and enters it.
 func pumpToReview(ts *testscript.TestScript, _ bool, _ []string) {
-	archive, err := txtar.ParseFile(ts.Getenv("REPO") + "/cmd/dossier/testdata/reviewed.txtar")
+	archive, err := txtar.ParseFile(ts.Getenv("REPO") + "/qualification/fixtures/pump.txtar")
 	ts.Check(err)
 	ts.Check(txtar.Write(archive, ts.MkAbs("pump")))
 	ts.Check(ts.Chdir("pump"))

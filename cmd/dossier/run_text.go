@@ -128,7 +128,7 @@ func printVerdict(t *terminal, r *record.Record) {
 	if len(r.Inputs) > 0 {
 		var inputs []string
 		for _, input := range shownInputs(r.Inputs, shortened) {
-			inputs = append(inputs, input.Name+": "+input.Value)
+			inputs = append(inputs, input.Name+": "+input.Shown())
 		}
 		t.printf("%swith %s", recordMargin, strings.Join(inputs, ", "))
 	}
@@ -138,7 +138,7 @@ func printVerdict(t *terminal, r *record.Record) {
 func shownInputs(inputs []record.Input, cut func(string) string) []record.Input {
 	shown := make([]record.Input, len(inputs))
 	for i, input := range inputs {
-		shown[i] = record.Input{Name: input.Name, Value: cut(input.Value)}
+		shown[i] = record.Input{Name: input.Name, Value: cut(input.Value), Unit: input.Unit}
 	}
 	return record.FoldArrays(shown)
 }

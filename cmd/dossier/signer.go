@@ -40,6 +40,14 @@ func addSignerFlags(cmd *cobra.Command) *signerFlags {
 	return f
 }
 
+// signedBy words how a package is signed. The signer may be nil.
+func signedBy(signer *evidence.Signer) string {
+	if signer == nil {
+		return "UNSIGNED (sign it with --key and --cert)"
+	}
+	return "signed by " + signer.Name()
+}
+
 // signer loads the key that the flags name. Without any of them it returns nil,
 // which stands for an unsigned package.
 func (f *signerFlags) signer(t *terminal) (*evidence.Signer, error) {
@@ -47,7 +55,7 @@ func (f *signerFlags) signer(t *terminal) (*evidence.Signer, error) {
 	used := ""
 	for _, name := range []string{"key", "cert", "sign-command", "role", "timestamp-server", "ssh-key"} {
 		if flag := f.cmd.Flags().Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-			return nil, fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+			return nil, emptyFlag(name)
 		} else if flag.Changed {
 			used = name
 		}

@@ -196,7 +196,7 @@ func (t *tree) printItem(i item) {
 
 func (t *tree) printCase(test *trace.Test) {
 	for _, in := range shownInputs(test.Inputs, func(value string) string { return shorten(value, 60) }) {
-		t.printf("  input: %s = %s", in.Name, in.Value)
+		t.printf("  input: %s = %s", in.Name, in.Shown())
 	}
 	if test.Record == nil {
 		return

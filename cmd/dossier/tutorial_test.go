@@ -27,6 +27,7 @@ func follow(ts *testscript.TestScript, negated bool, args []string) {
 		verb, file, language, body := block[1], ts.MkAbs(block[2]), block[3], block[4]
 		switch {
 		case verb == "Write":
+			ts.Check(os.MkdirAll(filepath.Dir(file), 0o777))
 			ts.Check(os.WriteFile(file, []byte(body), 0o666))
 		case verb == "Add to":
 			ts.Check(edit(file, "", "\n"+body))

@@ -185,7 +185,7 @@ func policyFlag(cmd *cobra.Command) *string {
 func verifierPolicy(t *terminal, cmd *cobra.Command, named string, at packagePlace) (*evidence.Policy, string, error) {
 	file := t.path(named)
 	if named == "" && cmd.Flags().Changed("policy") {
-		return nil, "", errors.New("--policy is empty; give it a value, or leave it out")
+		return nil, "", emptyFlag("policy")
 	} else if named == "" {
 		file = t.path(project.SettingsFile)
 		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || at.holds(file) {

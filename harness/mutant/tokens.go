@@ -1,9 +1,10 @@
 package mutant
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 const byteOrderMark = "\ufeff"
@@ -19,13 +20,13 @@ const (
 )
 
 var (
-	lexeme = regexp.MustCompile(strings.Join([]string{
+	lexeme = lazy.Regexp(strings.Join([]string{
 		comment,
 		`#(?:` + comment + `|` + quoted + `|` + splice + `|[^\n])*`,
 		splice, byteOrderMark, `(?:u8|[LuU])?(?:` + quoted + `)`, numeral, word, operator, `\S`,
 	}, "|"))
-	wholeWord    = regexp.MustCompile(`^` + word + `$`)
-	wholeNumeral = regexp.MustCompile(`^` + numeral + `$`)
+	wholeWord    = lazy.Regexp(`^` + word + `$`)
+	wholeNumeral = lazy.Regexp(`^` + numeral + `$`)
 )
 
 // A token is a word, a literal, an operator, or a whole directive.

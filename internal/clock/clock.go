@@ -1,6 +1,8 @@
 // Package clock gives the time that evidence states.
 package clock
 
+// @relation(TOR-SIGN-12, scope=file)
+
 import (
 	"fmt"
 	"os"

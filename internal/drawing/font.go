@@ -132,6 +132,9 @@ func (t *Typeface) Advance(r rune) (float64, bool) {
 // Visible spells out, as <U+0007>, the characters that a document cannot hold
 // or that would reorder the text around them. Tabs and line feeds stay.
 func Visible(text string) string {
+	if printableASCII(text) {
+		return text
+	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if !strings.ContainsFunc(text, hidden) {
 		return text
@@ -145,6 +148,15 @@ func Visible(text string) string {
 		}
 	}
 	return b.String()
+}
+
+func printableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // CodePoint is the visible form of a character that cannot be drawn.

@@ -1,11 +1,12 @@
 package gitrepo
 
+// @relation(TOR-READ-20, scope=file)
+
 import (
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -35,13 +37,26 @@ type Commit struct {
 }
 
 var (
-	abbreviation = regexp.MustCompile(`^(?:.+-\d+-g)?([0-9a-fA-F]{4,40})$`)
-	ancestry     = regexp.MustCompile(`^(?:\^\{(?:commit)?\}|([~^])(\d{0,9}))`)
+	abbreviation = lazy.Regexp(`^(?:.+-\d+-g)?([0-9a-fA-F]{4,40})$`)
+	ancestry     = lazy.Regexp(`^(?:\^\{(?:commit)?\}|([~^])(\d{0,9}))`)
 )
 
 // Resolve finds a commit as git does: by HEAD, a tag, a branch, a remote's
 // branch or a hash of at least four digits, followed by any of ~N and ^N.
+//
+// @implements TOR-INPUT-8
 func (r *Repo) Resolve(rev string) (Commit, error) {
+	c, err := ResolveUntagged(r, rev)
+	if err != nil {
+		return c, err
+	}
+	tags, err := r.tagsByCommit()
+	c.Tags = tags[plumbing.NewHash(c.Hash)]
+	return c, err
+}
+
+// ResolveUntagged is Resolve without the Tags, to find which it must read every tag of the repository.
+func ResolveUntagged(r *Repo, rev string) (Commit, error) {
 	end := strings.IndexAny(rev+"~", "~^")
 	id, err := r.named(rev[:end])
 	if err != nil {
@@ -75,8 +90,7 @@ func (r *Repo) Resolve(rev string) (Commit, error) {
 	} else if err != nil {
 		return Commit{}, err
 	}
-	tags, err := r.tagsByCommit()
-	return describe(c, tags), err
+	return describe(c, nil), nil
 }
 
 // Branch returns the tip of a branch. Where there is no local branch of that
@@ -94,6 +108,7 @@ func (r *Repo) Branch(name string) (Commit, error) {
 	return r.Resolve(id.String())
 }
 
+// @implements TOR-INPUT-8
 func unknownRevision(rev, remedy string) error {
 	return fmt.Errorf("%q: %w; %s", rev, ErrUnknownRevision, remedy)
 }

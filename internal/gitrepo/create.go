@@ -51,3 +51,18 @@ func (r *Repo) CommitAll(release Release) (Commit, error) {
 	}
 	return r.Resolve(id.String())
 }
+
+// IsAt reports whether a repository is as CommitAll left it: at that commit, and with no uncommitted change.
+func IsAt(dir, hash string) bool {
+	repo, err := Open(dir)
+	if err != nil {
+		return false
+	}
+	defer repo.Close()
+	commit, err := repo.Resolve("HEAD")
+	if err != nil || commit.Hash != hash {
+		return false
+	}
+	uncommitted, err := repo.Uncommitted()
+	return err == nil && len(uncommitted) == 0
+}

@@ -1,5 +1,7 @@
 package gitrepo
 
+// @relation(TOR-VERDICT-15, scope=file)
+
 import (
 	"context"
 	"errors"

@@ -1,5 +1,7 @@
 package gitrepo
 
+// @relation(TOR-READ-21, scope=file)
+
 import (
 	"bytes"
 	"encoding/binary"

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,14 @@ func CheckOutside(dir string) error {
 		}
 	}
 	return nil
+}
+
+// MakeOutside makes a folder for output, and those on its way, unless CheckOutside refuses it.
+func MakeOutside(dir string) error {
+	if err := CheckOutside(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, 0o777)
 }
 
 // resolveExisting makes a path absolute, and follows the links in as much of it as exists.

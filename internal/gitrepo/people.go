@@ -1,12 +1,13 @@
 package gitrepo
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A Person is a name and a mail address, as a commit states them.
@@ -23,7 +24,7 @@ type People struct {
 	Signed bool
 }
 
-var coAuthor = regexp.MustCompile(`(?im)^[ \t]*co-authored-by[ \t]*:([^<\n]*)(?:<([^>\n]*)>)?`)
+var coAuthor = lazy.Regexp(`(?im)^[ \t]*co-authored-by[ \t]*:([^<\n]*)(?:<([^>\n]*)>)?`)
 
 // PeopleOf reads whom a commit names.
 func PeopleOf(r *Repo, hash string) (People, error) {
@@ -48,7 +49,7 @@ func PeopleOf(r *Repo, hash string) (People, error) {
 // case, and one without a name stands for any name.
 type Mailmap map[Person]Person
 
-var mailmapLine = regexp.MustCompile(`(?m)^([^#<\n][^<\n]*|)<([^>\n]*)>(?:([^<\n]*)<([^>\n]*)>)?`)
+var mailmapLine = lazy.Regexp(`(?m)^([^#<\n][^<\n]*|)<([^>\n]*)>(?:([^<\n]*)<([^>\n]*)>)?`)
 
 // MailmapOf reads the file .mailmap at the top of a commit, if it has one.
 func MailmapOf(r *Repo, c Commit) (Mailmap, error) {

@@ -37,6 +37,8 @@ type repository struct {
 	workTree  string // "" if bare
 	objects   *store
 	configs   []*config.Config // the weakest first
+	// leavesCache has WriteCache do nothing.
+	leavesCache bool
 
 	mu      sync.Mutex
 	modules map[string]*repository // by git directory

@@ -93,6 +93,9 @@ func (s sharing) create(path string, flags int, mode fs.FileMode) (*os.File, err
 
 // WriteCache replaces a file under Repo.GitDir, whole or not at all, for all who share the repository.
 func WriteCache(r *Repo, path string, data []byte) error {
+	if r.leavesCache {
+		return nil
+	}
 	file, err := r.objects.sharing.create(filepath.Join(filepath.Dir(path), "new-"+rand.Text()), os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -104,3 +107,6 @@ func WriteCache(r *Repo, path string, data []byte) error {
 	}
 	return os.Rename(file.Name(), path)
 }
+
+// LeaveCache is for a reader that takes what others have cached, and must write nothing.
+func LeaveCache(r *Repo) { r.leavesCache = true }

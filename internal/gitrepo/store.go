@@ -3,7 +3,6 @@ package gitrepo
 import (
 	"bufio"
 	"bytes"
-	"compress/zlib"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/klauspost/compress/zlib"
 )
 
 const noLimit = math.MaxInt64
@@ -201,7 +201,7 @@ func (s *store) write(kind plumbing.ObjectType, data []byte) (plumbing.Hash, err
 		return id, err
 	}
 	defer os.Remove(file.Name())
-	buffer := bufio.NewWriter(file)
+	buffer := bufio.NewWriterSize(file, min(len(data), 1<<20))
 	// The level is git's own for loose objects, and a valid one gives no error.
 	writer, _ := zlib.NewWriterLevel(buffer, zlib.BestSpeed)
 	if _, err = fmt.Fprintf(writer, "%s %d\x00", kind, len(data)); err == nil {

@@ -1,5 +1,7 @@
 package gitrepo
 
+// @relation(TOR-READ-20, scope=file)
+
 import (
 	"bytes"
 	"errors"
@@ -219,6 +221,7 @@ func (b Blob) raw(limit int64) ([]byte, error) {
 	return data, err
 }
 
+// @implements TOR-INPUT-3
 func isLFSPointer(data []byte) bool {
 	return len(data) < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) && bytes.Contains(data, []byte("\noid sha256:"))
 }

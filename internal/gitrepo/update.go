@@ -31,6 +31,8 @@ type Update struct {
 	Files  map[string][]byte
 
 	Message string
+	// Trailer, if set, is the key of a last line of the message, which states the hash of the folder. See Untouched.
+	Trailer string
 	// Author defaults to the user that git would name, and else to "dossier".
 	Author Identity
 	// Time defaults to now.
@@ -150,36 +152,6 @@ func (r *Repo) tipToFollow(u Update) (local plumbing.Hash, tip *object.Commit, e
 	return local, tip, err
 }
 
-func (r *repository) writeFolder(ctx context.Context, files map[string][]byte) (plumbing.Hash, error) {
-	var entries []entry
-	folders := map[string]map[string][]byte{}
-	for path, data := range files {
-		if name, rest, nested := strings.Cut(path, "/"); nested {
-			if folders[name] == nil {
-				folders[name] = map[string][]byte{}
-			}
-			folders[name][rest] = data
-			continue
-		}
-		id, err := r.objects.write(plumbing.BlobObject, data)
-		if err = cmp.Or(ctx.Err(), notStored(err)); err != nil {
-			return id, err
-		}
-		entries = append(entries, entry{path, filemode.Regular, id})
-	}
-	for name, inner := range folders {
-		if _, clash := files[name]; clash {
-			return plumbing.ZeroHash, fmt.Errorf("%s is both a file and a folder", name)
-		}
-		id, err := r.writeFolder(ctx, inner)
-		if err != nil {
-			return id, err
-		}
-		entries = append(entries, entry{name, filemode.Dir, id})
-	}
-	return r.writeTree(entries)
-}
-
 func (r *repository) writeTree(entries []entry) (plumbing.Hash, error) {
 	slices.SortFunc(entries, compareEntries)
 	var data []byte
@@ -218,6 +190,9 @@ func (r *repository) graft(n node, path string, folder plumbing.Hash) (plumbing.
 func (r *repository) writeCommit(u Update, tip *object.Commit, folder plumbing.Hash) (*object.Commit, error) {
 	who := r.signature(u.Author, u.Time)
 	c := &object.Commit{Author: who, Committer: who, Message: strings.TrimSpace(strings.ReplaceAll(u.Message, "\x00", "")) + "\n"}
+	if u.Trailer != "" {
+		c.Message += trailerLine(u.Trailer, folder)
+	}
 	var top node
 	if tip != nil {
 		top, c.ParentHashes = node{mode: filemode.Dir, id: tip.TreeHash, repo: r}, []plumbing.Hash{tip.Hash}

@@ -2,14 +2,15 @@ package modelfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 var (
-	actsHeading  = regexp.MustCompile(`^\[([A-Za-z ]+)\]\s*(--.*)?$`)
+	actsHeading  = lazy.Regexp(`^\[([A-Za-z ]+)\]\s*(--.*)?$`)
 	actsSections = []string{"system", "parameter", "relation", "constraint", "test set"}
 )
 

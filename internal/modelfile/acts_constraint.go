@@ -3,16 +3,16 @@ package modelfile
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 var actsLexicon = lexicon{
-	number: regexp.MustCompile(`^[0-9]+(\.[0-9]+)?\b`),
-	word:   regexp.MustCompile(`^[\pL\pN_][\pL\pN_.]*`),
+	number: lazy.Regexp(`^[0-9]+(\.[0-9]+)?\b`),
+	word:   lazy.Regexp(`^[\pL\pN_][\pL\pN_.]*`),
 	// Within a line, -- is two minus signs.
 	comment: "\n",
 }

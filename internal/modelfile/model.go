@@ -6,10 +6,10 @@
 package modelfile
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 )
@@ -69,7 +69,7 @@ type Seed struct {
 	aliases map[int]string
 }
 
-var actsSection = regexp.MustCompile(`(?im)^[ \t]*\[[ \t]*(System|Parameters?)[ \t]*\][ \t]*(--.*)?$`)
+var actsSection = lazy.Regexp(`(?im)^[ \t]*\[[ \t]*(System|Parameters?)[ \t]*\][ \t]*(--.*)?$`)
 
 // Read reads a model, telling its format from its content. The error is a
 // diag.List of all that is wrong, or one diag.Problem.

@@ -7,20 +7,21 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 )
 
 var (
 	pictLexicon = lexicon{
-		number:  regexp.MustCompile(`^[-+]?(0[xX][0-9a-fA-F]+|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)`),
-		word:    regexp.MustCompile(`^[\pL_][\pL\pN_]*`),
+		number:  lazy.Regexp(`^[-+]?(0[xX][0-9a-fA-F]+|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)`),
+		word:    lazy.Regexp(`^[\pL_][\pL\pN_]*`),
 		comment: "#",
 	}
-	pictConstraint = regexp.MustCompile(`(?i)^(IF|NOT|[\s(])*($|\[|Is(Negative|Positive)\s*\()`)
-	pictWeight     = regexp.MustCompile(`\s*\(\s*0*[1-9][0-9]*\s*\)$`)
-	pictPlainName  = regexp.MustCompile(`^[\pL_][^=<>"]*$`)
-	pictRemark     = regexp.MustCompile(`\s(#|//)\s`)
-	pictOwnOrder   = regexp.MustCompile(`@\s*[0-9]+$`)
+	pictConstraint = lazy.Regexp(`(?i)^(IF|NOT|[\s(])*($|\[|Is(Negative|Positive)\s*\()`)
+	pictWeight     = lazy.Regexp(`\s*\(\s*0*[1-9][0-9]*\s*\)$`)
+	pictPlainName  = lazy.Regexp(`^[\pL_][^=<>"]*$`)
+	pictRemark     = lazy.Regexp(`\s(#|//)\s`)
+	pictOwnOrder   = lazy.Regexp(`@\s*[0-9]+$`)
 )
 
 // pict reads parameters and sub-models up to the first constraint, and

@@ -2,12 +2,12 @@ package modelfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // maxDepth bounds the nesting of a constraint. Translators that put
@@ -33,7 +33,7 @@ type token struct {
 
 // A lexicon holds the patterns in which the constraint languages differ.
 type lexicon struct {
-	number, word *regexp.Regexp
+	number, word *lazy.Pattern
 	comment      string
 }
 

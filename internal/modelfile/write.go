@@ -2,13 +2,13 @@ package modelfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 )
 
@@ -188,7 +188,7 @@ func (m *Model) PICT() string {
 	return w.String()
 }
 
-var notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var notInIdentifier = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 func actsIdentifier(text string) string {
 	if rest, negative := strings.CutPrefix(text, "-"); negative {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A Toolchain is gcc with its gcov, or clang with its llvm-profdata and llvm-cov.
@@ -80,7 +82,7 @@ func findGCC(ctx context.Context, compiler string, version int) (*Toolchain, err
 	return nil, fmt.Errorf("there is no gcov of version %d beside %s or on the PATH; install it", version, compiler)
 }
 
-var driver = regexp.MustCompile(`(gcc|g\+\+|cc|c\+\+)((?:-[0-9.]+)?(?:\.exe)?)$`)
+var driver = lazy.Regexp(`(gcc|g\+\+|cc|c\+\+)((?:-[0-9.]+)?(?:\.exe)?)$`)
 
 // gcovNames lists what the gcov of a compiler may be called, the likeliest first.
 func gcovNames(compiler string, version int) (names []string) {

@@ -1,5 +1,7 @@
 package xmlscan
 
+// @relation(TOR-INPUT-5, scope=file)
+
 import (
 	"errors"
 	"fmt"

@@ -6,20 +6,22 @@
 // the other miscounts them after text or a comment of several lines.
 package xmlscan
 
+// @relation(TOR-INPUT-3, TOR-INPUT-4, scope=file)
+
 import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/antchfx/xmlquery"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/source"
 )
 
-var declaration = regexp.MustCompile(`^\x{FEFF}?\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+var declaration = lazy.Regexp(`^\x{FEFF}?\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 
 // Decode is source.Decode, where the encoding that a file declares outranks the
 // named one. A declared UTF says nothing: tools leave it in files of any kind.
@@ -31,6 +33,7 @@ func Decode(path string, data []byte, named string) (string, error) {
 	return source.Decode(path, data, named)
 }
 
+// @implements TOR-INPUT-5
 func newDecoder(text string) *xml.Decoder {
 	d := xml.NewDecoder(strings.NewReader(text))
 	// The text has been decoded, whatever its declaration says.

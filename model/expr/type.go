@@ -44,6 +44,8 @@ type Type struct {
 	Fields      []Field
 	Requirement string
 	Position    diag.Position
+	// Unit is the physical unit in which a number is measured, or nil.
+	Unit *Unit
 }
 
 // A Field is a part of a composite type.

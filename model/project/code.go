@@ -20,7 +20,8 @@ type Function struct {
 	diag.Position
 	EndLine int   `json:"end_line"`
 	Tags    []Tag `json:"tags,omitempty"`
-	// Aliases are the names that other branches of an #if give the same body.
+	// Aliases are the names that other branches of an #if give the same body, or the one by which results
+	// know a testscript.
 	Aliases []string `json:"aliases,omitempty"`
 	// Labels are the names under which a test is registered with its framework.
 	Labels []string `json:"-"`

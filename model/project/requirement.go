@@ -31,7 +31,7 @@ const (
 // A Template is the controlled wording that a requirement follows.
 type Template string
 
-// The seven templates, and prose.
+// The templates, and prose.
 const (
 	FreeText             Template = ""
 	ServiceBehaviour     Template = "service behaviour"
@@ -41,6 +41,7 @@ const (
 	DataDefinition       Template = "data definition"
 	ServiceInterface     Template = "service interface"
 	DataInteraction      Template = "data interaction"
+	EntityDefinition     Template = "entity definition"
 )
 
 // IsData reports whether the template defines data rather than behaviour.

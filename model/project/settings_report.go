@@ -26,6 +26,8 @@ type ReportSettings struct {
 	// Logo and Font are files of the project.
 	Logo string `toml:"logo"`
 	Font string `toml:"font"`
+	// OmitListings leaves the text of the code out of the listings, which keep each line's number and coverage.
+	OmitListings bool `toml:"omit_listings"`
 }
 
 // Letter reports whether the paper is US Letter, and not A4.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/model/diag"
 )
@@ -34,12 +35,14 @@ type Role struct {
 // RoleRule says what RoleName accepts.
 const RoleRule = `use up to 64 letters, digits, spaces, "-" and "_"`
 
-var rolePattern = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN _-]{0,62}[\pL\pM\pN])?$`)
+var rolePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN _-]{0,62}[\pL\pM\pN])?$`)
+})
 
 // RoleName returns the form in which a role is compared and stored.
 func RoleName(name string) (role string, ok bool) {
 	role = strings.ToLower(name)
-	return role, rolePattern.MatchString(role)
+	return role, rolePattern().MatchString(role)
 }
 
 func (s *Settings) checkSigning(problems *diag.List) { s.Signing.Check(s.At, problems) }

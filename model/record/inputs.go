@@ -6,7 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dossier/dossier/model/expr"
 )
+
+// Shown gives the value with its physical unit: "250 kt".
+func (in Input) Shown() string { return expr.WithUnit(in.Value, in.Unit) }
 
 // lastIndex splits the name of an element at its last index.
 var lastIndex = regexp.MustCompile(`^(.+)\[([0-9]{1,9})\](.*)$`)
@@ -63,5 +68,5 @@ func fold(first Input, elements []elementInput) (_ Input, joined bool) {
 		values[i] = element.value
 	}
 	name := fmt.Sprintf("%s[%d..%d]%s", low.before, low.index, high.index, low.after)
-	return Input{Name: name, Value: "[" + strings.Join(values, ", ") + "]"}, true
+	return Input{Name: name, Value: "[" + strings.Join(values, ", ") + "]", Unit: first.Unit}, true
 }

@@ -72,6 +72,8 @@ type Case struct {
 type Input struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+	// Unit is the physical unit of the value, if it has one.
+	Unit string `json:"physical_unit,omitempty"`
 }
 
 // A Record is a case and what happened when it ran. Its Requirements are those

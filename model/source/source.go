@@ -5,6 +5,8 @@
 // what a Tree reads.
 package source
 
+// @relation(TOR-READ-17, scope=file)
+
 import (
 	"bytes"
 	"fmt"

@@ -29,6 +29,8 @@ type Action struct {
 	// Within is the deadline and For the least duration, or 0 if not stated.
 	Within, For time.Duration
 	Position    diag.Position
+	// WithinCycles and ForCycles are set if that time was stated in cycles.
+	WithinCycles, ForCycles bool
 	// After delays the demand: the result must not come before that time, and Within runs from it.
 	After Span
 	// AtMost limits how long the result may last. It must come only if Within, For or After says so.
@@ -37,6 +39,8 @@ type Action struct {
 	Stop *Stop
 	// Negated is set for a phrase that must not be carried out.
 	Negated bool
+	// Demanded is set for a phrase that says in which declared state an entity shall be.
+	Demanded StateDemand
 }
 
 // A Stop holds the conditions that together end a demand. An action points to it, and so can be compared.

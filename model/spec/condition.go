@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dossier/dossier/model/diag"
@@ -77,6 +78,19 @@ const (
 type Operand struct {
 	Variable *Variable
 	Value    expr.Value
+	// Written is a number as the requirement has it, if Value is converted from that unit.
+	Written string
+	// Margin is Known if no value of the subject's type equals that number. Right software may
+	// round it by so much, and by 0 where the type is no float.
+	Margin expr.Value
+}
+
+// Blurs reports whether the rounding of a converted number may put a value on either side of it.
+func (o Operand) Blurs(value expr.Value) bool {
+	if !o.Margin.Known() || !value.IsNumber() {
+		return false
+	}
+	return o.Value.Sub(o.Margin).Compare(value) <= 0 && value.Compare(o.Value.Add(o.Margin)) <= 0
 }
 
 func (o Operand) value(values Lookup) expr.Value {
@@ -90,7 +104,7 @@ func (o Operand) String() string {
 	if o.Variable != nil {
 		return o.Variable.Name
 	}
-	return o.Value.String()
+	return cmp.Or(o.Written, o.Value.String())
 }
 
 // A Condition is one test on the inputs. Events and objects are comparisons
@@ -149,7 +163,9 @@ func (c *Condition) holdsIn(arithmetic expr.Arithmetic, values Lookup) bool {
 // Right software may then take it either way.
 func (c *Condition) Doubtful(values Lookup) bool {
 	if c.Formula == nil {
-		return slices.ContainsFunc(c.Members, func(m *Condition) bool { return m.Doubtful(values) })
+		blurs := func(o Operand) bool { return o.Margin.Known() && o.Blurs(values(c.Subject)) }
+		doubtful := func(m *Condition) bool { return m.Doubtful(values) }
+		return slices.ContainsFunc(c.Operands, blurs) || slices.ContainsFunc(c.Members, doubtful)
 	}
 	if !c.Formula.Contains(func(n *expr.Node) bool { return n.Type.Bits > 0 }) {
 		return false

@@ -1,5 +1,7 @@
 package spec
 
+// @relation(TOR-VERDICT-1, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -69,6 +71,8 @@ func (r *Result) enclose(before Lookup) {
 }
 
 // margin is how far past the exact value of an expression a right result may lie.
+//
+// @implements TOR-VERDICT-4
 func (r *Result) margin(e *Expression, before Lookup) expr.Value {
 	t := r.action.Target.Type
 	margin := expr.Int(0)
@@ -148,6 +152,8 @@ func (r *Result) moved(end, margin expr.Value, direction int) expr.Value {
 }
 
 // Accepts reports whether an actual value meets the demand. The zero Result accepts none.
+//
+// @implements TOR-VERDICT-4, TOR-VERDICT-17
 func (r Result) Accepts(actual expr.Value) bool {
 	if r.action == nil || !actual.Known() {
 		return false

@@ -31,6 +31,7 @@ type Specification struct {
 	// Temporal holds the operational requirements that only a run over time can judge. They
 	// are not among the Behaviours.
 	Temporal []*Behaviour
+	Entities []*Entity
 }
 
 // Driving finds, for each variable that operational requirements set, those that do.

@@ -60,6 +60,10 @@ type Variable struct {
 	// Subject, Verb and State are the words of an Object ("the buffer", "is",
 	// "full") or of a Collection ("process", "is", "waiting").
 	Subject, Verb, State string
+	// Exclusive is set for an Object that is a declared state of an entity.
+	Exclusive *StateSet
+	// Entering is set for an Event such as "the door becomes open". It says that the state then holds.
+	Entering *Constraint
 }
 
 // IsInput reports whether the variable travels in a service call.

@@ -3,7 +3,6 @@ package html
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/evidence/internal/report"
@@ -18,49 +17,26 @@ const (
 	firstRows = 10
 )
 
-var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\n", "&#10;", "\t", "&#9;")
-
-// escape makes text safe in an element, an attribute and a line of inert text.
-func escape(text string) string { return escaper.Replace(drawing.Visible(text)) }
-
-// backticks finds code in prose: between two runs of backticks, or after one in a text that was cut short.
-var backticks = regexp.MustCompile("``([^\n]+?)``|`([^`\n]+)`|`([^`\n]*…)$")
-
-// prose escapes text, and shows as code what stands between backticks.
-func prose(text string) string {
-	if !strings.Contains(text, "`") {
-		return escape(text)
-	}
-	var b strings.Builder
-	done := 0
-	for _, match := range backticks.FindAllStringSubmatchIndex(text, -1) {
-		code := backticks.ExpandString(nil, "$1$2$3", text, match)
-		b.WriteString(escape(text[done:match[0]]) + "<code>" + escape(string(code)) + "</code>")
-		done = match[1]
-	}
-	return b.String() + escape(text[done:])
-}
-
 // blocks writes no line feed within inert text, where one ends an entry.
 func (p *page) blocks(blocks []report.Block) {
 	for block := range report.In(report.HTML, blocks) {
 		switch b := block.(type) {
 		case report.Heading:
-			p.printf("<h3>%s ", escape(b.Text))
+			p.element("<h3>", b.Text, " ")
 			p.cell(b.Status)
 			p.WriteString("</h3>")
 		case report.Paragraph:
 			if b.Tone == report.NoTone {
 				p.WriteString("<p>")
 			} else {
-				p.printf(`<p class="callout %s"><i>%s</i>`, b.Tone, b.Tone.Symbol())
+				p.join(`<p class="callout `, b.Tone.String(), `"><i>`, b.Tone.Symbol(), "</i>")
 			}
 			p.cell(b.Text)
 			p.WriteString("</p>")
 		case report.Facts:
 			p.WriteString("<dl>")
 			for _, fact := range b {
-				p.WriteString("<dt>" + escape(fact.Name) + "<dd>")
+				p.element("<dt>", fact.Name, "<dd>")
 				p.cell(fact.Value)
 			}
 			p.WriteString("</dl>")
@@ -127,13 +103,12 @@ func (p *page) bar(share report.Share, colour drawing.Colour) {
 		share.Permille()/10, share.Permille()%10, colour)
 }
 
-var elements = [...]string{report.Strong: "b", report.Muted: "small", report.Code: "code", report.Added: "ins", report.Removed: "del"}
-
 func (p *page) cell(value report.Cell) {
 	switch v := value.(type) {
 	case report.Status:
 		if v.Word != "" {
-			p.WriteString(`<mark class="` + v.Tone.String() + `">` + escape(v.String()) + "</mark>")
+			p.join(`<mark class="`, v.Tone.String(), `">`, v.Tone.Symbol())
+			p.element(" ", v.Word, "</mark>")
 		}
 		return
 	case report.Share:
@@ -141,20 +116,9 @@ func (p *page) cell(value report.Cell) {
 			p.bar(v, v.Bar())
 		}
 	}
-	for _, span := range value.Spans() {
-		var text string
-		if span.Verbatim || span.Style == report.Code || span.Link != "" {
-			text = escape(span.Text)
-		} else {
-			text = prose(span.Text)
-		}
-		if element := elements[span.Style]; element != "" {
-			text = "<" + element + ">" + text + "</" + element + ">"
-		}
-		if span.Link != "" {
-			text = `<a href="#` + address(span.Link) + `">` + text + "</a>"
-		}
-		p.WriteString(text)
+	p.spans = report.AppendSpans(p.spans[:0], value)
+	for _, span := range p.spans {
+		p.Write(appendSpan(p.AvailableBuffer(), span))
 	}
 }
 
@@ -209,7 +173,7 @@ func (p *page) row(row report.Row) {
 		p.WriteString("<tr>")
 	}
 	for _, value := range row.Cells {
-		p.WriteString("<td" + numeric(value) + ">")
+		p.join("<td", numeric(value), ">")
 		p.cell(value)
 	}
 	p.WriteString("</tr>")
@@ -223,13 +187,13 @@ func (p *page) head(table *report.Table, first report.Row) {
 	if table.Listing {
 		class = "grid listing"
 	}
-	p.WriteString(`<div class="` + class + `"><div class="scroll"><table><thead><tr>`)
+	p.join(`<div class="`, class, `"><div class="scroll"><table><thead><tr>`)
 	for i, column := range table.Columns {
-		p.WriteString(`<th scope="col"` + numeric(first.Cells[i]))
+		p.join(`<th scope="col"`, numeric(first.Cells[i]))
 		if column.Filter {
 			p.WriteString(" data-filter")
 		}
-		p.WriteString(">" + escape(column.Title))
+		p.element(">", column.Title, "")
 	}
 	p.WriteString("</thead><tbody>")
 }

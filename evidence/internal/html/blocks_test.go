@@ -1,6 +1,8 @@
 package html
 
 import (
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/dossier/dossier/evidence/internal/report"
@@ -19,6 +21,16 @@ func TestBackticksMarkCodeInProseAlone(t *testing.T) {
 		p.cell(text)
 		if p.String() != want {
 			t.Errorf("%q is written as %q, not %q", text, p.String(), want)
+		}
+	}
+}
+
+func TestAddressesAreEscapedAsQueriesAre(t *testing.T) {
+	for b := range 256 {
+		anchor := "case/" + string([]byte{byte(b)})
+		want := strings.ReplaceAll(url.QueryEscape(anchor), "%2F", "/")
+		if got := address(report.Anchor(anchor)); got != want {
+			t.Errorf("%q is written as %q, not %q", anchor, got, want)
 		}
 	}
 }

@@ -134,6 +134,7 @@ func TestInABrowser(t *testing.T) {
 	for name, plainSize := range map[string]int{"plain": math.MaxInt, "compressed": 0} {
 		t.Run(name, func(t *testing.T) { browse(ctx, t, plainSize) })
 	}
+	t.Run("narrow", func(t *testing.T) { fitsANarrowWindow(ctx, t) })
 	t.Run("thread", func(t *testing.T) { drawsOnlyTheTrace(ctx, t) })
 	mu.Lock()
 	defer mu.Unlock()

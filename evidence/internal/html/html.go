@@ -14,9 +14,10 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/dossier/dossier/evidence/internal/report"
 )
@@ -44,11 +45,17 @@ type page struct {
 	bytes.Buffer
 	ctx       context.Context
 	plainSize int
+	// start is how much of the file at least comes before, where this is a part of it.
+	start int
 	// compressed is set for a page that would be larger than plainSize.
 	compressed bool
 	// isInert is set within inert text, which cannot hold more of the kind.
 	isInert bool
-	chunk   []byte
+	// The spans of a cell, a block of inert text and its compressor are kept to be used again.
+	spans      report.Text
+	chunk      bytes.Buffer
+	compressor *gzip.Writer
+	level      int
 	// chunks counts the blocks of inert text, and hasPicture tells of the entry being written.
 	chunks     int
 	hasPicture bool
@@ -94,6 +101,17 @@ func (p *page) document(document *report.Document) {
 
 func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
+func (p *page) join(markup ...string) {
+	for _, each := range markup {
+		p.WriteString(each)
+	}
+}
+
+// element writes text between two pieces of markup.
+func (p *page) element(before, text, after string) {
+	p.Write(append(appendEscaped(append(p.AvailableBuffer(), before...), text), after...))
+}
+
 // palette gives the style sheet the colours of the tones.
 func palette() string {
 	var b strings.Builder
@@ -101,11 +119,6 @@ func palette() string {
 		fmt.Fprintf(&b, ".%s{--tone:%s;--tint:%s}\n", tone, tone.Ink(), tone.Tint())
 	}
 	return b.String()
-}
-
-// address returns an anchor as it stands after the # of a link.
-func address(anchor report.Anchor) string {
-	return strings.ReplaceAll(url.QueryEscape(string(anchor)), "%2F", "/")
 }
 
 func (p *page) banner(document *report.Document) {
@@ -158,45 +171,57 @@ func (p *page) section(section *report.Section, first bool, cover *report.Cover)
 // has what lists and threads show, and says in which block of inert text its body
 // is, so that a browser inflates only those that are read.
 func (p *page) entries(document *report.Document) {
-	var heads []string
 	p.chunks = 0
 	p.WriteString(`<div id="bodies" hidden>`)
-	p.inert(func(endLine func()) {
-		for entry := range document.Entries {
-			if p.stopped() {
-				return
+	heads := &page{ctx: p.ctx, compressed: p.compressed, start: p.Len()}
+	heads.inert(func(endHead func()) {
+		p.inert(func(endBody func()) {
+			for entry := range document.Entries {
+				if p.stopped() {
+					return
+				}
+				p.body(&entry)
+				heads.Write(p.appendHead(heads.AvailableBuffer(), &entry))
+				endBody()
+				endHead()
 			}
-			p.hasPicture = false
-			p.WriteString(address(entry.Anchor) + "\t")
-			p.blocks(entry.Blocks)
-			p.WriteByte('\t')
-			p.blocks(entry.Details)
-			heads = append(heads, entryHead(entry, p.chunks, p.hasPicture))
-			endLine()
-		}
+		})
 	})
 	p.WriteString(`</div><div id="entries" hidden>`)
-	p.inert(func(endLine func()) {
-		for _, head := range heads {
-			p.WriteString(head)
-			endLine()
-		}
-	})
+	p.Write(heads.Bytes())
 	p.WriteString("</div>\n")
 }
 
-func entryHead(entry report.Entry, chunk int, hasPicture bool) string {
-	addresses := func(anchors []report.Anchor) string {
-		list := make([]string, len(anchors))
+func (p *page) body(entry *report.Entry) {
+	p.hasPicture = false
+	p.Write(append(appendAddress(p.AvailableBuffer(), entry.Anchor), '\t'))
+	p.blocks(entry.Blocks)
+	p.WriteByte('\t')
+	p.blocks(entry.Details)
+}
+
+// appendHead writes the head of the entry whose body was written last.
+func (p *page) appendHead(to []byte, entry *report.Entry) []byte {
+	text := func(field string) { to = append(appendEscaped(to, field), '\t') }
+	addresses := func(anchors ...report.Anchor) {
 		for i, anchor := range anchors {
-			list[i] = address(anchor)
+			if i > 0 {
+				to = append(to, ' ')
+			}
+			to = appendAddress(to, anchor)
 		}
-		return strings.Join(list, " ")
+		to = append(to, '\t')
 	}
-	return strings.Join([]string{
-		address(entry.Anchor), escape(entry.Kind), escape(entry.Name), prose(entry.Title),
-		entry.Status.Tone.String(), escape(entry.Status.String()), escape(entry.Unit),
-		addresses(entry.Up), addresses(entry.Down), escape(strings.Join(entry.Aliases, " ")),
-		strconv.Itoa(chunk), strconv.FormatBool(hasPicture),
-	}, "\t")
+	addresses(entry.Anchor)
+	text(entry.Kind)
+	text(entry.Name)
+	to = append(appendProse(to, entry.Title), '\t')
+	text(entry.Status.Tone.String())
+	text(entry.Status.String())
+	text(entry.Unit)
+	addresses(entry.Up...)
+	addresses(entry.Down...)
+	text(strings.Join(entry.Aliases, " "))
+	text(strconv.Itoa(p.chunks))
+	return strconv.AppendBool(to, p.hasPicture)
 }

@@ -1,8 +1,9 @@
 package html
 
 import (
-	"compress/gzip"
 	"encoding/base64"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 const (
@@ -22,18 +23,17 @@ func (p *page) inert(fill func(endLine func())) {
 		if p.Len() == start {
 			return
 		}
-		p.chunk = append(p.chunk[:0], p.Bytes()[start:]...)
-		p.Truncate(start)
-		if !p.compressed {
-			p.WriteString(`<script type="text/plain">`)
-			p.Write(p.chunk)
-		} else {
+		p.chunk.Reset()
+		if p.compressed {
+			p.compress(p.Bytes()[start:])
+			p.Truncate(start)
 			p.WriteString(`<script type="text/plain" data-gzip>`)
-			encoder := base64.NewEncoder(base64.StdEncoding, p)
-			compressor := gzip.NewWriter(encoder)
-			// They write to memory, which cannot fail.
-			_, _ = compressor.Write(p.chunk)
-			_, _ = compressor.Close(), encoder.Close()
+			p.Write(base64.StdEncoding.AppendEncode(p.AvailableBuffer(), p.chunk.Bytes()))
+		} else {
+			p.chunk.Write(p.Bytes()[start:])
+			p.Truncate(start)
+			p.WriteString(`<script type="text/plain">`)
+			p.Write(p.chunk.Bytes())
 		}
 		p.WriteString("</script>")
 		p.chunks++
@@ -46,4 +46,20 @@ func (p *page) inert(fill func(endLine func())) {
 	})
 	flush()
 	p.isInert = false
+}
+
+// compress writes to p.chunk, more thoroughly while the page is small enough for its size to be noticed.
+// The levels are valid, and writing to memory cannot fail.
+func (p *page) compress(text []byte) {
+	level := 6
+	if p.start+p.Len()-len(text) < PlainSize {
+		level = 8
+	}
+	if level != p.level {
+		p.level = level
+		p.compressor, _ = gzip.NewWriterLevel(nil, level)
+	}
+	p.compressor.Reset(&p.chunk)
+	_, _ = p.compressor.Write(text)
+	_ = p.compressor.Close()
 }

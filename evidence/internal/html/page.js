@@ -115,6 +115,7 @@ async function route(moveFocus) {
   view.replaceChildren(page ?? "");
   enhanceAll(chapter ?? view, choices);
   enhancePlots(chapter ?? view);
+  fitAll(chapter ?? view);
   document.title = `${title} · ${siteTitle}`;
 
   for (const item of document.querySelectorAll("nav a")) {
@@ -165,4 +166,5 @@ addEventListener("hashchange", () => {
   clearTimeout(scrolling);
   route(true);
 });
+addEventListener("resize", () => fitAll(shownSection()));
 route(false);

@@ -27,6 +27,28 @@ function columnFilter(rows, name, column) {
   return { select, holds: (row) => select.selectedIndex === 0 || values[row] === choices[select.selectedIndex - 1] };
 }
 
+// fit makes a table that is too wide for its place tight or, in a narrow window, stacked.
+function fit(grid) {
+  const frame = grid.querySelector(".scroll");
+  grid.classList.remove("tight", "stacked");
+  if (frame.scrollWidth <= frame.clientWidth) return;
+  grid.classList.add("tight", "stacked");
+  const titles = [...grid.querySelectorAll("th")].map((head) => head.textContent);
+  for (const cell of grid.querySelectorAll("td")) cell.dataset.title = titles[cell.cellIndex];
+}
+
+const narrow = matchMedia("(max-width: 600px)");
+
+function fitAll(root) {
+  root.querySelectorAll(".grid:not(.listing)").forEach(fit);
+  if (!narrow.matches) return;
+  for (const figure of root.querySelectorAll("figure:not(:has(output))")) {
+    figure.tabIndex = 0;
+    figure.onclick = () => figure.classList.toggle("enlarged");
+    figure.onkeydown = (event) => event.key === "Enter" && figure.click();
+  }
+}
+
 // enhance gives a table its filters and its pages. They stand in the address, after the
 // table's number. The table's method restore sets them from there.
 function enhance(grid, number, size, searchable) {
@@ -68,6 +90,7 @@ function enhance(grid, number, size, searchable) {
     if (page + step < 0 || (page + step) * size >= shown.length) return;
     page += step;
     draw();
+    fit(grid);
     remember();
     grid.scrollIntoView();
   }
@@ -75,6 +98,7 @@ function enhance(grid, number, size, searchable) {
     filter();
     page = 0;
     draw();
+    fit(grid);
     remember();
   };
   grid.restore = (choices) => {

@@ -1,6 +1,8 @@
 // Package junit writes the results of a package in the form that CI systems show.
 package junit
 
+// @relation(TOR-PACKAGE-1, scope=file)
+
 import (
 	"bytes"
 	"encoding/xml"
@@ -123,7 +125,7 @@ func newCase(t *trace.Test) testCase {
 	if t.Record != nil {
 		var detail strings.Builder
 		for _, input := range t.Inputs {
-			fmt.Fprintf(&detail, "%s = %s\n", input.Name, input.Value)
+			fmt.Fprintf(&detail, "%s = %s\n", input.Name, input.Shown())
 		}
 		for _, check := range t.Record.Checks {
 			fmt.Fprintf(&detail, "%s: %s %s: expected %s, got %s\n", check.Verdict, check.Requirement, check.Subject, check.Expected, check.Actual)

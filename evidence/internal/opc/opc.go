@@ -21,7 +21,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/dossier/dossier/evidence/internal/keys"
+	"github.com/dossier/dossier/internal/together"
 )
 
 const (
@@ -40,6 +43,8 @@ type Workbook struct {
 	// parts are as they were before any signature, by name.
 	parts      map[string]*part
 	signatures [][]byte
+	// size is that of the file that was opened.
+	size int
 }
 
 type part struct {
@@ -58,7 +63,7 @@ func Open(data []byte, marks []keys.Mark) (*Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workbook{parts: parts}
+	w := &Workbook{parts: parts, size: len(data)}
 	if len(marks) == 0 {
 		return w, nil
 	}
@@ -101,6 +106,7 @@ func readParts(data []byte) (map[string]*part, error) {
 	if err != nil {
 		return nil, errors.New("it is not a zip file, as a workbook is")
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	parts := map[string]*part{}
 	seen := map[string]bool{}
 	var expanded, held uint64
@@ -111,18 +117,22 @@ func readParts(data []byte) (map[string]*part, error) {
 			return nil, fmt.Errorf("it holds the part %s twice", file.Name)
 		}
 		seen[name] = true
-		keep := file.Name == typesPart || strings.HasSuffix(name, ".rels") || strings.HasPrefix(name, "_xmlsignatures/")
 		// The zip reader fails a part that is longer than it declares.
 		size := min(file.UncompressedSize64, maxExpanded+1)
-		if expanded += size; keep {
+		expanded += size
+		if isHeld(file) {
 			held += size
 		}
 		if expanded > maxExpanded || held > maxHeld {
 			return nil, errors.New("its parts expand to more than 16 GiB, or its relationships to more than 256 MiB")
 		}
-		if parts[file.Name], err = readPart(file, keep); err != nil {
-			return nil, fmt.Errorf("the part %s is damaged", file.Name)
-		}
+		parts[file.Name] = &part{file: file}
+	}
+	damaged := make([]bool, len(archive.File))
+	together.Each(len(archive.File), func(i int) { damaged[i] = parts[archive.File[i].Name].read() != nil })
+	first := slices.Index(damaged, true)
+	if first >= 0 {
+		return nil, fmt.Errorf("the part %s is damaged", archive.File[first].Name)
 	}
 	if parts[typesPart] == nil || parts[rootRelsPart] == nil {
 		return nil, errors.New("it is not a workbook")
@@ -130,21 +140,26 @@ func readParts(data []byte) (map[string]*part, error) {
 	return parts, nil
 }
 
-func readPart(file *zip.File, keep bool) (*part, error) {
-	r, err := file.Open()
+// isHeld reports whether a part is one that signing reads.
+func isHeld(file *zip.File) bool {
+	name := strings.ToLower(file.Name)
+	return file.Name == typesPart || strings.HasSuffix(name, ".rels") || strings.HasPrefix(name, "_xmlsignatures/")
+}
+
+func (p *part) read() error {
+	r, err := p.file.Open()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer r.Close()
-	p := &part{file: file}
 	digest := sha256.New()
-	if keep {
+	if isHeld(p.file) {
 		p.text, err = io.ReadAll(io.TeeReader(r, digest))
 	} else {
 		_, err = io.Copy(digest, r)
 	}
 	digest.Sum(p.digest[:0])
-	return p, err
+	return err
 }
 
 // Parts returns the SHA-256 digest of each part as it was before any signature.
@@ -166,7 +181,7 @@ func (w *Workbook) Sign(ctx context.Context, mark keys.Mark, key *keys.Key) ([]b
 	if err != nil {
 		return nil, err
 	}
-	signed := Workbook{w.parts, append(slices.Clip(w.signatures), signature)}
+	signed := Workbook{w.parts, append(slices.Clip(w.signatures), signature), w.size}
 	return signed.Revision(len(signed.signatures))
 }
 
@@ -204,6 +219,7 @@ func (w *Workbook) Revision(n int) ([]byte, error) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(written)), maps.Keys(w.parts))
 	slices.Sort(names)
 	var out bytes.Buffer
+	out.Grow(w.size + 2*len(w.signatures[n-1]))
 	archive := zip.NewWriter(&out)
 	for _, name := range slices.Compact(names) {
 		// Nothing is compressed here, since compressors change between releases:

@@ -45,8 +45,19 @@ func (b Block) rectangle(n int) string {
 	return fmt.Sprintf("[%d %d %d %d]", b.Left, bottom+1, b.Left+Columns[len(Columns)-1], bottom+RowHeight-1)
 }
 
+// A manner is a way to show a sign-off. Each is part of the stored format.
+type manner int
+
+const (
+	invisible manner = iota
+	// spelt has the code of each character past Latin-1.
+	spelt
+	// outlined draws the shapes of those that the built-in font has.
+	outlined
+)
+
 // appearance is the object that draws the nth sign-off.
-func (b Block) appearance(n int, mark keys.Mark) string {
+func (b Block) appearance(n int, mark keys.Mark, how manner) string {
 	cells := []string{
 		mark.Role, keys.Name(mark.Chain[0]), mark.Time.UTC().Format("2006-01-02 15:04 UTC"),
 		keys.Fingerprint(mark.Chain[0])[:16],
@@ -58,6 +69,10 @@ func (b Block) appearance(n int, mark keys.Mark) string {
 		fmt.Fprintf(&drawn, "1 g 0 0 %d %d re f\n", width, height)
 	}
 	for i, cell := range cells {
+		if how == outlined && needsOutlines(cell) {
+			drawn.WriteString(outlines(cell, Columns[i], Columns[i+1]-Columns[i]-4))
+			continue
+		}
 		encoded, breadth := latin(cell)
 		// A long text is narrowed, in whole percent so that every machine writes the same.
 		scale := max(1, min(100, 100*1000*(Columns[i+1]-Columns[i]-4)/max(breadth*fontSize, 1)))
@@ -70,12 +85,14 @@ func (b Block) appearance(n int, mark keys.Mark) string {
 
 const fontSize = 8
 
+func isLatin(r rune) bool { return r >= ' ' && r <= '~' || r >= '¡' && r <= 'ÿ' }
+
 // latin encodes text for Helvetica, which every reader has, with the code of
 // each character past Latin-1. The breadth is in thousandths of the font's size,
 // and errs on the wide side.
 func latin(text string) (encoded []byte, breadth int) {
 	for _, r := range text {
-		if r >= ' ' && r <= '~' || r >= '¡' && r <= 'ÿ' {
+		if isLatin(r) {
 			encoded = append(encoded, byte(r))
 		} else {
 			encoded = fmt.Appendf(encoded, "<U+%04X>", r)

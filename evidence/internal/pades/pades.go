@@ -58,11 +58,11 @@ func Open(data []byte, unsigned int, marks []keys.Mark) (*Document, error) {
 		if width < 0 || width > 2*maxRoom {
 			return nil, fmt.Errorf("signature %d is missing", i+1)
 		}
-		shown := d.showsNext()
+		// Earlier releases signed in the earlier manners.
+		shown := d.nextManner()
 		head, tail, xref := d.update(mark, width, shown)
-		if shown && !bytes.HasPrefix(data[start+width:], tail) {
-			// The first release signs every document invisibly.
-			shown = false
+		for shown > invisible && !bytes.HasPrefix(data[start+width:], tail) {
+			shown--
 			head, tail, xref = d.update(mark, width, shown)
 		}
 		if !bytes.HasPrefix(data[len(d.data):], head) || !bytes.HasPrefix(data[start+width:], tail) {
@@ -85,12 +85,17 @@ func Open(data []byte, unsigned int, marks []keys.Mark) (*Document, error) {
 	return d, nil
 }
 
-// showsNext reports whether the next signature is drawn. The builder's is printed already.
-func (d *Document) showsNext() bool { return d.base.block.Rows > 0 && len(d.ends) > 0 }
+// nextManner says how the next signature is drawn. The builder's is printed already.
+func (d *Document) nextManner() manner {
+	if d.base.block.Rows > 0 && len(d.ends) > 0 {
+		return outlined
+	}
+	return invisible
+}
 
 // objects is how many an update adds: the signature, its field and, if it is shown, its appearance.
-func objects(shown bool) int {
-	if shown {
+func objects(shown manner) int {
+	if shown != invisible {
 		return 3
 	}
 	return 2
@@ -108,7 +113,7 @@ func (d *Document) Sign(ctx context.Context, mark keys.Mark, key *keys.Key, stam
 	if stamper != nil {
 		room += stamp.MaxSize
 	}
-	head, tail, _ := d.update(mark, 2*room, d.showsNext())
+	head, tail, _ := d.update(mark, 2*room, d.nextManner())
 	digest := sha256.New()
 	digest.Write(d.data)
 	digest.Write(head[:len(head)-1])
@@ -133,7 +138,7 @@ func (d *Document) head(mark keys.Mark) []byte {
 // update writes the next update around a signature of width hexadecimal digits.
 // It adds its objects, and lists the field in the
 // catalogue and on the first page.
-func (d *Document) update(mark keys.Mark, width int, shown bool) (head, tail []byte, xref int) {
+func (d *Document) update(mark keys.Mark, width int, shown manner) (head, tail []byte, xref int) {
 	b := d.base
 	head = d.head(mark)
 	start := len(d.data) + len(head)
@@ -143,7 +148,7 @@ func (d *Document) update(mark keys.Mark, width int, shown bool) (head, tail []b
 		fmt.Fprintf(&fields, "%d 0 R ", n+1)
 	}
 	place := "[0 0 0 0]"
-	if shown {
+	if shown != invisible {
 		place = fmt.Sprintf("%s /AP <</N %d 0 R>>", b.block.rectangle(len(d.ends)), signature+2)
 	}
 	page := b.page.with("/Annots [" + fields.String() + "]")
@@ -161,8 +166,8 @@ func (d *Document) update(mark keys.Mark, width int, shown bool) (head, tail []b
 		}
 		put(signature+1, fmt.Sprintf("<</Type /Annot /Subtype /Widget /FT /Sig /T (Signature%d) /V %d 0 R /F 132 /Rect %s /P %d 0 R>>",
 			len(d.ends)+1, signature, place, b.page.number))
-		if shown {
-			put(signature+2, b.block.appearance(len(d.ends), mark))
+		if shown != invisible {
+			put(signature+2, b.block.appearance(len(d.ends), mark, shown))
 		}
 		put(b.page.number, page)
 		put(b.catalog.number, b.catalog.with("/AcroForm <</Fields ["+fields.String()+"] /SigFlags 3>>"))

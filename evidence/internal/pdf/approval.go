@@ -33,7 +33,7 @@ func (w *writer) approvals(builder *report.Approval, end float64) {
 	block := pades.Block{
 		Left: left, Top: int(math.Round(w.paper.Y - w.y)), Rows: max(1, min(signOffRows, int((end-w.y)/height))),
 	}
-	w.keywords(block.Keywords())
+	w.keywords = block.Keywords()
 	for range block.Rows {
 		row(small)
 	}

@@ -13,6 +13,7 @@ func (w *writer) blocks(blocks []report.Block) {
 		if w.err != nil {
 			return
 		}
+		held := w.mark()
 		switch b := block.(type) {
 		case report.Heading:
 			w.heading(b)
@@ -29,6 +30,7 @@ func (w *writer) blocks(blocks []report.Block) {
 		case *report.Table:
 			w.table(b.In(report.PDF))
 		}
+		w.release(held)
 	}
 }
 

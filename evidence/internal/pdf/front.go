@@ -14,7 +14,7 @@ func (w *writer) cover() {
 	w.addPage("")
 	w.bookmark("Cover", 0, 0)
 	if cover.Logo != nil {
-		w.logo(cover.Logo, left, 52, 200, 56)
+		w.logo(left, 52, 200, 56)
 	}
 
 	project, title := strong(28, drawing.White), look{size: 17, colour: drawing.BlueTint}

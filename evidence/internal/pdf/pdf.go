@@ -75,6 +75,7 @@ func Render(ctx context.Context, document *report.Document, volumePages int) (*R
 		typesetter: newTypesetter(document.Fallback), ctx: ctx, document: document, limit: volumePages,
 		paper: papers[document.Paper], starts: map[*report.Section]place{},
 	}
+	w.holds = document.Holds
 	w.width, w.bottom = w.paper.X-2*left, w.paper.Y-footer
 	w.closing.SetLimit(1)
 	w.openVolume(1)
@@ -116,7 +117,9 @@ func (w *writer) closeVolume() {
 	}
 	for page := 1; page <= w.pages(); page++ {
 		w.turnTo(page)
+		held := w.mark()
 		w.frame(page)
+		w.release(held)
 	}
 	full, file := w.volume, w.files[w.number-1]
 	w.closing.Go(func() (err error) {
@@ -223,7 +226,7 @@ func (w *writer) frame(page int) {
 		w.write(right, left+w.width-right.width(), baseline)
 	}
 	if page > 1 {
-		across(43, cover.Project+" · "+cover.Title, w.headings[page-1])
+		across(43, cover.Project+" · "+cover.Title, w.page.heading)
 		w.fill(left, 48, w.width, 0.5, drawing.Rule)
 	}
 	count := fmt.Sprintf("Page %d of %d", page, w.pages())

@@ -37,7 +37,8 @@ func (w *writer) setCell(value report.Cell, style look, width float64) cell {
 	if status, ok := value.(report.Status); ok {
 		style, room = strong(style.size, status.Tone.Ink()), width-2*pillPadding
 	}
-	return cell{value, w.wrap(value.Spans(), style, room), style, width, report.IsNumber(value)}
+	w.spans = report.AppendSpans(w.spans[:0], value)
+	return cell{value, w.wrap(w.spans, style, room), style, width, report.IsNumber(value)}
 }
 
 // cell draws the lines of a cell from first up to end.
@@ -118,12 +119,13 @@ func (w *writer) table(table *report.Table) {
 		w.y += 5
 	}
 	g := grid{widths: w.columnWidths(table.Columns, sample), padding: 2.2, leading: small.leading()}
+	// Each row is set in the room of the one before.
+	cells := make([]cell, len(table.Columns))
 	set := func(row report.Row) []cell {
 		style := small
 		if row.Total {
 			style.face = bold
 		}
-		cells := make([]cell, len(row.Cells))
 		for i, value := range row.Cells {
 			cells[i] = w.setCell(value, style, g.widths[i]-2*cellPadding)
 		}
@@ -143,10 +145,12 @@ func (w *writer) table(table *report.Table) {
 	if g.header(); headLines > keptLines {
 		g.header = nil
 	}
+	held := w.mark()
 	for row := range table.Rows {
 		if w.err != nil {
 			return
 		}
+		w.release(held)
 		if g.background = 0; row.Total {
 			g.background = drawing.GreyTint
 		}
@@ -169,6 +173,11 @@ func (w *writer) columnWidths(columns []report.Column, sample []report.Row) []fl
 	for i, column := range columns {
 		least[i], most[i] = w.extent(report.Plain(column.Title), strong(small.size, 0))
 		most[i] = min(most[i], w.width/4)
+		// A very long word that only a few rows have is broken, and does not widen its column.
+		var long struct {
+			rows        int
+			word, whole float64
+		}
 		for _, row := range sample {
 			style := small
 			if _, isStatus := row.Cells[i].(report.Status); isStatus || row.Total {
@@ -183,7 +192,15 @@ func (w *writer) columnWidths(columns []report.Column, sample []report.Row) []fl
 			case report.Ratio:
 				word = whole
 			}
+			if word > w.width*0.3 {
+				long.rows++
+				long.word, long.whole = max(long.word, word), max(long.whole, whole)
+				word, whole = w.width*0.2, w.width*0.2
+			}
 			least[i], most[i] = max(least[i], word), max(most[i], whole)
+		}
+		if long.rows*5 >= len(sample) {
+			least[i], most[i] = max(least[i], long.word), max(most[i], long.whole)
 		}
 		least[i] = min(least[i], w.width*0.36) + 2*cellPadding + 0.5
 		most[i] = max(least[i], min(most[i], w.width*0.8)+2*cellPadding+0.5)

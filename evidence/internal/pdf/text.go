@@ -1,8 +1,8 @@
 package pdf
 
 import (
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-fonts/dejavu/dejavusansmono"
 
@@ -37,7 +37,7 @@ func (l look) leading() float64 { return l.size * 1.36 }
 // A run is text in one look, placed within its line.
 type run struct {
 	look
-	text     string
+	glyphs   []glyph
 	x, width float64
 }
 
@@ -55,9 +55,29 @@ func (l line) width() float64 {
 type typesetter struct {
 	faces   [fallback + 1]*drawing.Typeface
 	missing map[rune]bool
-	// glyphs and looks hold the text being set. They are kept to be used again.
-	glyphs []glyph
-	looks  []look
+	// holds, if set, says which links lead somewhere.
+	holds func(report.Anchor) bool
+	// plain has the advances of printable ASCII, and 0 for any other byte.
+	plain [fallback + 1][256]float64
+	// spans and looks are those of the text being set.
+	spans report.Text
+	looks []look
+	// The lines that are handed out lie in these, until their room is released.
+	glyphs   []glyph
+	runs     []run
+	setLines []line
+}
+
+// A mark is how much a typesetter holds at some time.
+type mark struct{ glyphs, runs, lines int }
+
+func (t *typesetter) mark() mark { return mark{len(t.glyphs), len(t.runs), len(t.setLines)} }
+
+// release gives up the lines that were set since a mark, so that the next are set in their room.
+func (t *typesetter) release(m mark) {
+	t.glyphs = t.glyphs[:m.glyphs]
+	t.runs = t.runs[:m.runs]
+	t.setLines = t.setLines[:m.lines]
 }
 
 // A glyph is a character with its width, and the index of its look.
@@ -68,10 +88,16 @@ type glyph struct {
 }
 
 func newTypesetter(extra *drawing.Typeface) *typesetter {
-	return &typesetter{
+	t := &typesetter{
 		faces:   [...]*drawing.Typeface{drawing.Regular(), drawing.Bold(), monospaced(), extra},
 		missing: map[rune]bool{},
 	}
+	for f := range fallback {
+		for r := ' '; r <= '~'; r++ {
+			t.plain[f][r], _ = t.faces[f].Advance(r)
+		}
+	}
+	return t
 }
 
 // styled returns the look of a span within text of the base look.
@@ -95,12 +121,23 @@ func styled(base look, span report.Span) look {
 	return base
 }
 
-// shape turns text into t.glyphs.
-func (t *typesetter) shape(text report.Text, base look) {
-	t.glyphs, t.looks = t.glyphs[:0], t.looks[:0]
+// shape turns text into glyphs, whose looks are in t.looks.
+func (t *typesetter) shape(text report.Text, base look) []glyph {
+	start := len(t.glyphs)
+	t.looks = t.looks[:0]
 	for _, span := range text {
+		if span.Remedy {
+			continue
+		}
+		if span.Link != "" && t.holds != nil && !t.holds(span.Link) {
+			span.Link = ""
+		}
 		wanted := styled(base, span)
-		for _, r := range strings.ReplaceAll(drawing.Visible(span.Text), "\t", "    ") {
+		rest := t.addPlain(span.Text, wanted)
+		if rest == "" {
+			continue
+		}
+		for _, r := range strings.ReplaceAll(drawing.Visible(rest), "\t", "    ") {
 			if !t.add(r, wanted) {
 				t.missing[r] = true
 				for _, spelt := range drawing.CodePoint(r) {
@@ -109,6 +146,29 @@ func (t *typesetter) shape(text report.Text, base look) {
 			}
 		}
 	}
+	return t.glyphs[start:]
+}
+
+// addPlain appends the printable ASCII with which text starts, and returns the rest.
+func (t *typesetter) addPlain(text string, wanted look) (rest string) {
+	if text == "" {
+		return ""
+	}
+	index, advances, glyphs := t.lookIndex(wanted), &t.plain[wanted.face], t.glyphs
+	n := 0
+	for ; n < len(text) && advances[text[n]] > 0; n++ {
+		glyphs = append(glyphs, glyph{rune(text[n]), index, advances[text[n]] * wanted.size})
+	}
+	t.glyphs = glyphs
+	return text[n:]
+}
+
+// lookIndex gives neighbours in one look the same index.
+func (t *typesetter) lookIndex(wanted look) int32 {
+	if len(t.looks) == 0 || t.looks[len(t.looks)-1] != wanted {
+		t.looks = append(t.looks, wanted)
+	}
+	return int32(len(t.looks) - 1)
 }
 
 // add appends a character in the first typeface that has it.
@@ -118,10 +178,8 @@ func (t *typesetter) add(r rune, wanted look) bool {
 			continue
 		}
 		if advance, ok := t.faces[f].Advance(r); ok || r == '\n' {
-			if wanted.face = f; len(t.looks) == 0 || t.looks[len(t.looks)-1] != wanted {
-				t.looks = append(t.looks, wanted)
-			}
-			t.glyphs = append(t.glyphs, glyph{r, int32(len(t.looks) - 1), advance * wanted.size})
+			wanted.face = f
+			t.glyphs = append(t.glyphs, glyph{r, t.lookIndex(wanted), advance * wanted.size})
 			return true
 		}
 	}
@@ -130,9 +188,9 @@ func (t *typesetter) add(r rune, wanted look) bool {
 
 // extent returns the widths of the widest word and of the widest unbroken line.
 func (t *typesetter) extent(text report.Text, base look) (widestWord, widestLine float64) {
-	t.shape(text, base)
+	defer t.release(t.mark())
 	var word, whole float64
-	for _, g := range t.glyphs {
+	for _, g := range t.shape(text, base) {
 		word, whole = word+g.width, whole+g.width
 		switch g.r {
 		case '\n':
@@ -147,31 +205,30 @@ func (t *typesetter) extent(text report.Text, base look) (widestWord, widestLine
 
 // wrap sets text in lines no wider than width. There is always one.
 func (t *typesetter) wrap(text report.Text, base look, width float64) []line {
-	t.shape(text, base)
-	var lines []line
-	for rest := t.glyphs; ; {
+	start := len(t.setLines)
+	for rest := t.shape(text, base); ; {
 		end := 0
 		for end < len(rest) && rest[end].r != '\n' {
 			end++
 		}
-		lines = t.paragraph(lines, rest[:end], width)
+		t.paragraph(rest[:end], width)
 		if end == len(rest) {
-			return lines
+			return slices.Clip(t.setLines[start:])
 		}
 		rest = rest[end+1:]
 	}
 }
 
-func (t *typesetter) paragraph(lines []line, glyphs []glyph, width float64) []line {
+func (t *typesetter) paragraph(glyphs []glyph, width float64) {
 	indent := min(hanging(glyphs), width/2)
 	for x := 0.0; ; x = indent {
 		end := fit(glyphs, width-x)
-		lines = append(lines, t.line(glyphs[:end], x))
+		t.setLines = append(t.setLines, t.line(glyphs[:end], x))
 		for end < len(glyphs) && glyphs[end].r == ' ' {
 			end++
 		}
 		if glyphs = glyphs[end:]; len(glyphs) == 0 {
-			return lines
+			return
 		}
 	}
 }
@@ -218,24 +275,21 @@ func fit(glyphs []glyph, width float64) int {
 }
 
 func (t *typesetter) line(glyphs []glyph, x float64) line {
-	var runs line
+	start := len(t.runs)
 	for len(glyphs) > 0 {
-		next := run{look: t.looks[glyphs[0].look], x: x}
-		text, n := make([]byte, 0, 128), 0
+		n, width := 0, 0.0
 		for ; n < len(glyphs) && glyphs[n].look == glyphs[0].look; n++ {
-			text = utf8.AppendRune(text, glyphs[n].r)
-			next.width += glyphs[n].width
+			width += glyphs[n].width
 		}
-		next.text, glyphs, x = string(text), glyphs[n:], x+next.width
-		runs = append(runs, next)
+		t.runs = append(t.runs, run{look: t.looks[glyphs[0].look], glyphs: glyphs[:n], x: x, width: width})
+		glyphs, x = glyphs[n:], x+width
 	}
-	return runs
+	return slices.Clip(t.runs[start:])
 }
 
 // label sets text as one line, however long.
 func (t *typesetter) label(text string, base look) line {
-	t.shape(report.Plain(strings.ReplaceAll(text, "\n", " ")), base)
-	return t.line(t.glyphs, 0)
+	return t.line(t.shape(report.Plain(strings.ReplaceAll(text, "\n", " ")), base), 0)
 }
 
 // fitted sets text as one line, made smaller if it is wider than width.

@@ -25,6 +25,8 @@ type Span struct {
 	// Verbatim marks a value, in which a backtick is a character like any other.
 	// Elsewhere HTML shows what stands between two as code.
 	Verbatim bool
+	// Remedy marks what the team is to type, which a PDF leaves out.
+	Remedy bool
 }
 
 // A Style is the look of a span.
@@ -71,8 +73,9 @@ func (t Text) String() string {
 type List []Span
 
 // Spans puts commas between the items.
-func (l List) Spans() Text {
-	text := make(Text, 0, 2*len(l))
+func (l List) Spans() Text { return l.appendTo(make(Text, 0, 2*len(l))) }
+
+func (l List) appendTo(text Text) Text {
 	for i, item := range l {
 		if i > 0 {
 			text = append(text, Span{Text: ", "})
@@ -80,6 +83,19 @@ func (l List) Spans() Text {
 		text = append(text, item)
 	}
 	return text
+}
+
+// AppendSpans words a cell as Spans does, in room that the caller has.
+func AppendSpans(text Text, cell Cell) Text {
+	switch c := cell.(type) {
+	case List:
+		return c.appendTo(text)
+	case Count:
+		return append(text, c.Spans()...)
+	case Status:
+		return append(text, c.Spans()...)
+	}
+	return append(text, cell.Spans()...)
 }
 
 // A Count is a whole number, which stays a number in the workbook.

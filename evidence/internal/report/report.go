@@ -19,6 +19,8 @@ import (
 type Document struct {
 	Cover
 	Sections []*Section
+	// Holds, if set, says which anchors a PDF has. A link to any other is printed as plain text.
+	Holds func(Anchor) bool
 	// Entries are the items that have a page of their own in HTML.
 	Entries iter.Seq[Entry]
 }
@@ -71,6 +73,9 @@ type Section struct {
 	// Number is set by Document.Number.
 	Number string
 	Title  string
+	// Sheet is where the workbook stacks a chapter's text and short tables. By
+	// default that is a sheet with the chapter's title.
+	Sheet  string
 	Blocks []Block
 	Parts  []*Section
 }

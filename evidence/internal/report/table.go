@@ -7,9 +7,12 @@ import (
 
 // A Table is rows under a header.
 type Table struct {
-	// Sheet, if set, gives the table a sheet of its own in the workbook. It
-	// holds at most 27 characters, to leave room for a number.
+	// Sheet names the table in the workbook, and its sheet if it is too long to
+	// share one. It holds at most 27 characters, to leave room for a number.
 	Sheet string
+	// Apart, if set, names a sheet with filters that the table goes on however
+	// short it is. Tables that name the same one share their columns by title.
+	Apart string
 	// Note explains the table, and Empty stands in its place if it has no rows.
 	Note, Empty string
 	// Rest, if set, ends the table at the foot of a printed page, and stands
@@ -35,6 +38,9 @@ type Column struct {
 	// Spread gives each item of a List a row of its own in the workbook, where
 	// a cell can hold one link only.
 	Spread bool
+	// Under, if set, is the column's title in the workbook. Columns under one
+	// title share a cell there, so that a wide table fits a page.
+	Under string
 }
 
 // A Row has a cell for each column. A nil or missing cell is empty.
@@ -78,24 +84,31 @@ func (t *Table) In(medium Medium) *Table {
 	shown := *t
 	shown.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Omit&medium != 0 })
 	shown.Rows = func(yield func(Row) bool) {
+		whole := len(shown.Columns) == len(t.Columns)
 		for row := range t.Rows {
-			cells := make([]Cell, 0, len(shown.Columns))
-			for i, column := range t.Columns {
-				switch {
-				case column.Omit&medium != 0:
-				case i >= len(row.Cells) || row.Cells[i] == nil:
-					cells = append(cells, Text(nil))
-				default:
-					cells = append(cells, row.Cells[i])
-				}
+			if !whole || len(row.Cells) != len(t.Columns) || slices.Contains(row.Cells, nil) {
+				row.Cells = t.cellsIn(medium, row)
 			}
-			row.Cells = cells
 			if !yield(row) {
 				return
 			}
 		}
 	}
 	return &shown
+}
+
+func (t *Table) cellsIn(medium Medium, row Row) []Cell {
+	cells := make([]Cell, 0, len(t.Columns))
+	for i, column := range t.Columns {
+		switch {
+		case column.Omit&medium != 0:
+		case i >= len(row.Cells) || row.Cells[i] == nil:
+			cells = append(cells, Text(nil))
+		default:
+			cells = append(cells, row.Cells[i])
+		}
+	}
+	return cells
 }
 
 // Sample returns the rows that decide the widths of the columns: the first few

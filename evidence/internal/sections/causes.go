@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // maxNameWords is the most words of a name that is looked for in a cause.
@@ -12,6 +13,34 @@ const maxNameWords = 24
 
 // cause returns a reason or a finding, with a link for each item that it names.
 func (x *index) cause(text string) report.Text {
+	statement, remedy := cutRemedy(text)
+	return append(x.linked(statement), remedy...)
+}
+
+// command finds a command to type, or one of its flags.
+var command = lazy.Regexp(`"(dossier|git) [a-z]|\b(with|give|add|without) --[a-z]`)
+
+// cutRemedy parts a sentence from its last clause, if that says what to type.
+func cutRemedy(text string) (statement string, remedy report.Text) {
+	at := strings.LastIndex(text, "; ")
+	if at < 0 || !command.MatchString(text[at:]) {
+		return text, nil
+	}
+	clause, stop := strings.CutSuffix(text[at:], ".")
+	remedy = report.Text{{Text: clause, Remedy: true}}
+	if stop {
+		remedy = append(remedy, report.Span{Text: "."})
+	}
+	return text[:at], remedy
+}
+
+// stated returns a sentence whose remedy a PDF leaves out.
+func stated(text string) report.Text {
+	statement, remedy := cutRemedy(text)
+	return append(report.Plain(statement), remedy...)
+}
+
+func (x *index) linked(text string) report.Text {
 	var linked report.Text
 	done := 0
 	for at := 0; at < len(text); at++ {
@@ -38,7 +67,8 @@ func (x *index) cause(text string) report.Text {
 // shortCause cuts a cause after it is linked, since the start of one name may be another.
 func (x *index) shortCause(text string, length int) report.Text {
 	var kept report.Text
-	for _, span := range x.cause(strings.Join(strings.Fields(text), " ")) {
+	statement, _ := cutRemedy(strings.Join(strings.Fields(text), " "))
+	for _, span := range x.linked(statement) {
 		letters := []rune(span.Text)
 		if len(letters) > length {
 			span.Text = string(letters[:max(length-1, 0)]) + "…"

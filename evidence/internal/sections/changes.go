@@ -11,7 +11,7 @@ import (
 
 func (x *index) changes() *report.Section {
 	section := chapter("changes", "Changes")
-	since := part("baseline", "Since the baseline", absent("This package was built without --baseline, so it is compared with no earlier release.")...)
+	since := part("baseline", "Since the baseline", absent("This package was built without a baseline, so it is compared with no earlier release.")...)
 	section.Parts = []*report.Section{since}
 	if d := x.Changes; d != nil {
 		since.Blocks = x.overview(d)

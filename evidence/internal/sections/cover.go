@@ -1,12 +1,16 @@
 package sections
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/rules"
 )
+
+const numberFact = "Document number"
 
 func (x *index) cover(title string) report.Cover {
 	settings := x.Project.Settings
@@ -34,7 +38,7 @@ func (x *index) cover(title string) report.Cover {
 		signature = []report.Fact{fact("Signed by", plain(s.Name+", as "+s.Role)), fact("Certificate SHA-256", code(s.Fingerprint))}
 	}
 	cover.Facts = facts(append([]report.Fact{
-		fact("Document number", plain(r.DocumentNumber)),
+		fact(numberFact, plain(r.DocumentNumber)),
 		fact("Revision", plain(r.Revision)),
 		fact("Software level", plain(shortened("DO-178C "+rules.LevelWords(settings), 300))),
 		fact("Release", plain(shortened(strings.Join(x.Tags, ", "), 300))),
@@ -43,6 +47,27 @@ func (x *index) cover(title string) report.Cover {
 		fact("Built with", plain(cover.Tool)),
 	}, signature...)...)
 	return cover
+}
+
+// ownCover returns the cover of a document that goes with the report. Its number
+// is the report's, followed by the name of its file.
+func ownCover(cover report.Cover, settings project.ReportSettings, name string) report.Cover {
+	if settings.DocumentNumber == "" {
+		return cover
+	}
+	number := ownNumber(settings, name)
+	cover.Reference = number + strings.TrimPrefix(cover.Reference, settings.DocumentNumber)
+	cover.Facts = slices.Clone(cover.Facts)
+	for i, f := range cover.Facts {
+		if f.Name == numberFact {
+			cover.Facts[i].Value = plain(number)
+		}
+	}
+	return cover
+}
+
+func ownNumber(settings project.ReportSettings, name string) string {
+	return settings.DocumentNumber + "-" + strings.ToUpper(name)
 }
 
 func moment(t time.Time) report.Cell {

@@ -54,7 +54,8 @@ func (x *index) requirementCoverage() *report.Section {
 		report.Heading{Text: "By class of case"}, slices.Concat(classes("normal-range", s.Normal), classes("robustness", s.Robustness)),
 		&report.Table{
 			Itemised: true,
-			Sheet:    "Requirement coverage", Note: "Each requirement that is to be verified by test, with the step that it has reached and its passed cases of each class.",
+			Sheet:    "Requirement coverage", Apart: "Requirement coverage",
+			Note:  "Each requirement that is to be verified by test, with the step that it has reached and its passed cases of each class.",
 			Empty: "No requirement is to be verified by test.",
 			Columns: []report.Column{column("Requirement"), filter("Level"), unless(x.oneUnit(), filter("Unit")), filter("Modelled"),
 				column("Normal range"), column("Robustness"), filter("Step"), filter("Status")},
@@ -143,7 +144,11 @@ func (x *index) conditionTable(conditions []*coverage.Condition) *report.Table {
 		return plain("neither")
 	}
 	return &report.Table{
-		Columns: []report.Column{column("Condition"), column("Text"), filter("Seen"), sheetOnly("True in"), sheetOnly("False in"), filter("Status"), column("Pair of cases, or why there is none")},
+		Columns: []report.Column{
+			under("Item", column("Condition")), column("Text"),
+			filter("Seen"), under("Seen", sheetOnly("True in")), under("Seen", sheetOnly("False in")),
+			filter("Status"), under(shownByTitle, column("Pair of cases, or why there is none")),
+		},
 		Rows: report.Each(conditions, func(c *coverage.Condition) report.Row {
 			row := report.Cells(report.Link(c.ID, x.requirement(c.Requirement).Link), plain(c.Text), seen(c),
 				one(x.test(c.SeenTrue)), one(x.test(c.SeenFalse)), conditionStatus(c), x.pair(c))
@@ -162,7 +167,7 @@ func (x *index) conditionCoverage() *report.Section {
 	}
 	table := x.conditionTable(slices.Concat(
 		where(all, func(c *coverage.Condition) bool { return !c.Shown() }), where(all, (*coverage.Condition).Shown)))
-	table.Itemised = true
+	table.Itemised, table.Apart = true, conditionsAndDemands
 	table.Sheet, table.Note = "Conditions", "The gaps come first. In a pair, the condition holds in the first case and not in the second."
 	section.Blocks = []report.Block{
 		prose("These are the conditions written in the requirements. One has its effect shown by two passed cases that differ in it alone and expect different results. " +
@@ -192,7 +197,7 @@ func (x *index) inputCoverage() *report.Section {
 			Sheet: "Input gaps", Note: "The combinations that were not executed.", Empty: "Every valid combination was executed.",
 			Columns: report.Columns("Requirement", "Count", "Not executed"),
 			Rows: report.Each(gaps, func(r *coverage.Region) report.Row {
-				missing := strings.Join(r.Missing, "\n")
+				missing := strings.Join(r.Missing, " · ")
 				if more := r.Total - r.Covered - len(r.Missing); more > 0 {
 					missing += fmt.Sprintf("\nand %d more", more)
 				}

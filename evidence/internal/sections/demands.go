@@ -52,15 +52,21 @@ func (x *index) demandsOf(n *trace.Node) []trace.Demand {
 	return demands
 }
 
+// Conditions and demands share a sheet of the workbook, and a column of it.
+const (
+	conditionsAndDemands = "Conditions and demands"
+	shownByTitle         = "Shown by, or why not"
+)
+
 func (x *index) demandCoverage() *report.Section {
 	return part("demands", "Demands shown", &report.Table{
 		Itemised: true,
-		Sheet:    "Demands",
+		Sheet:    "Demands", Apart: conditionsAndDemands,
 		Note: "Each action of a template, and each check of a testlet, with a passed case " +
 			"that software which ignores it would have failed.",
 		Empty: "No record says which demands it shows. Scripts and imported results cannot.",
 		Columns: []report.Column{
-			column("Requirement"), column("Demand"), filter("Status"), column("Shown by, or why not"),
+			under("Item", column("Requirement")), under("Text", column("Demand")), filter("Status"), column(shownByTitle),
 		},
 		Rows: func(yield func(report.Row) bool) {
 			for _, n := range x.Graph.Requirements {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
+	"github.com/dossier/dossier/model/project"
 )
 
 // A Printed is a document that becomes a PDF. Name is its file's, without ".pdf".
@@ -18,41 +19,49 @@ type Printed struct {
 type annex struct {
 	name, title, holds string
 	chapters           []report.Anchor
+	// kinds are those of the items that links within it can lead to.
+	kinds []string
 }
 
 var annexes = []annex{
 	{"cases", "Verification cases and procedures",
-		"The procedures, and each case with its inputs, expected results and verdict.", []report.Anchor{"cases", "models"}},
+		"The procedures, and each case with its inputs, expected results and verdict.", []report.Anchor{"cases", "models"},
+		[]string{"case", "procedure", "model"}},
 	{"coverage", "Coverage analysis",
-		"The coverage of each requirement, condition, demand and function.", []report.Anchor{"coverage"}},
+		"The coverage of each requirement, condition, demand and function.", []report.Anchor{"coverage"}, nil},
 	{"requirements", "Requirements as verified",
-		"The text and status of each requirement, and the derived ones apart.", []report.Anchor{"requirements"}},
+		"The text and status of each requirement, and the derived ones apart.", []report.Anchor{"requirements"},
+		[]string{"requirement"}},
 	{"trace", "Trace data",
-		"The traces between requirements, code, cases, procedures and results, both ways.", []report.Anchor{"trace"}},
+		"The traces between requirements, code, cases, procedures and results, both ways.", []report.Anchor{"trace"},
+		[]string{"function", "cases-of"}},
 	{"configuration", "Configuration index",
-		"The files of the commit, with their digests.", []report.Anchor{"configuration"}},
+		"The files of the commit, with their digests.", []report.Anchor{"configuration"}, nil},
 	{"environment", "Environment index",
-		"The target, how it was built and reached, and the stubs.", []report.Anchor{"environment"}},
+		"The target, how it was built and reached, and the stubs.", []report.Anchor{"environment"}, nil},
 }
 
 // Print divides the whole account, which Report made, into the report that is
 // read through and the documents in which things are looked up.
 func Print(source *Source, whole *report.Document) []Printed {
 	revisions := revisionHistory(source.History)
+	settings := source.Project.Settings.Report
 	results := &report.Document{Cover: whole.Cover}
 	printed := []Printed{{"report", results}}
 	moved := map[report.Anchor]bool{}
 	for _, a := range annexes {
 		about := part("about", "About this document",
 			prose(a.holds+" It belongs with report.pdf of the same commit, which has the results and what is open."),
-			report.Heading{Text: "Revision history"}, revisions)
-		document := &report.Document{Cover: whole.Cover, Sections: []*report.Section{about}}
+			report.Heading{Text: "Revision history"}, revisions,
+			report.Heading{Text: "Where to look a name up"}, documentList(settings))
+		document := &report.Document{Cover: ownCover(whole.Cover, settings, a.name), Sections: []*report.Section{about}}
 		document.Title = a.title
 		for _, anchor := range a.chapters {
 			at := slices.IndexFunc(whole.Sections, func(s *report.Section) bool { return s.Anchor == anchor })
 			document.Sections = append(document.Sections, copied(whole.Sections[at]))
 			moved[anchor] = true
 		}
+		document.Holds = holding(document, a.kinds...)
 		printed = append(printed, Printed{a.name, document})
 	}
 	for _, section := range whole.Sections {
@@ -64,8 +73,9 @@ func Print(source *Source, whole *report.Document) []Printed {
 		}
 	}
 	results.Sections = slices.Insert(results.Sections, 1, chapter("about", "Documents and revisions",
-		part("documents", "The documents of this package", documentList()),
+		part("documents", "The documents of this package", documentList(settings)),
 		part("revisions", "Revision history", revisions)))
+	results.Holds = holdingRows(results)
 	for _, each := range printed {
 		each.Number()
 	}
@@ -131,13 +141,16 @@ func openRows(table *report.Table) *report.Table {
 	return &report.Table{Note: "Those that are not shown.", Columns: table.Columns, Rows: slices.Values(rows)}
 }
 
-func documentList() *report.Table {
+func documentList(settings project.ReportSettings) *report.Table {
 	models := annex{name: "ism", title: "Input space models", holds: "The models from which cases were derived."}
 	return &report.Table{
-		Note:    "These were made with this report from the same commit. The manifest holds the digest of each.",
-		Columns: report.Columns("File", "Document", "Holds"),
+		Note: "These were made with report.pdf from the same commit, and the manifest holds the digest of each. " +
+			"A name in blue is a link within one document.",
+		Columns: []report.Column{
+			column("File"), unless(settings.DocumentNumber == "", column("Number")), column("Document"), column("Holds"),
+		},
 		Rows: report.Each(append(slices.Clone(annexes), models), func(a annex) report.Row {
-			return report.Cells(plain(a.name+".pdf"), plain(a.title), plain(a.holds))
+			return report.Cells(plain(a.name+".pdf"), plain(ownNumber(settings, a.name)), plain(a.title), plain(a.holds))
 		}),
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func (x *index) environment() *report.Section {
 	section := part("environment", "Test environment")
-	section.Parts = x.stubs()
+	section.Parts = append(x.stubs(), x.citation()...)
 	run := x.Run
 	if run == nil {
 		section.Blocks = absent("No target was run for this package. Imported results do not say what they were run on.")

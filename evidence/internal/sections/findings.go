@@ -50,7 +50,7 @@ func (x *index) findings() *report.Section {
 		return section
 	}
 	for _, note := range x.Audit.Notes {
-		section.Blocks = append(section.Blocks, report.Paragraph{Text: report.Plain(note), Tone: report.Neutral})
+		section.Blocks = append(section.Blocks, report.Paragraph{Text: stated(note), Tone: report.Neutral})
 	}
 	open := absent("The audit has no open finding.")
 	if len(x.Audit.Findings) > 0 {
@@ -70,7 +70,8 @@ func (x *index) openFindings() []report.Block {
 		table := &report.Table{
 			Columns: report.Columns("Subject", "Finding"),
 			Rows: report.Each(run, func(f rules.Finding) report.Row {
-				return report.Cells(one(x.subject(f.Subject)), report.Text{{Text: f.Message}, {Text: prefixed("\n", place(f.Position).Spans().String()), Style: report.Muted}})
+				source := report.Span{Text: prefixed("\n", place(f.Position).Spans().String()), Style: report.Muted}
+				return report.Cells(one(x.subject(f.Subject)), append(stated(f.Message), source))
 			}),
 		}
 		printed = append(printed, report.Heading{Text: string(first.Rule) + ": " + rules.Cause(first.Rule), Status: severityStatus(first.Severity)}, table)
@@ -84,7 +85,7 @@ func (x *index) openFindings() []report.Block {
 		},
 		report.For(report.PDF, printed...),
 		report.For(report.Workbook|report.HTML, &report.Table{
-			Sheet: "Findings", Note: "Each finding, the errors first.",
+			Sheet: "Findings", Apart: "Findings", Note: "Each finding, the errors first.",
 			Columns: []report.Column{column("Subject"), filter("Severity"), filter("Rule"), column("Finding"), sheetOnly("Remedy"), filter("Objective"), column("Source")},
 			Rows: report.Each(x.Audit.Findings, func(f rules.Finding) report.Row {
 				return report.Cells(one(x.subject(f.Subject)), severityStatus(f.Severity), plain(string(f.Rule)), x.cause(f.Message), plain(f.Remedy), plain(f.Objective), place(f.Position))

@@ -35,6 +35,14 @@ type index struct {
 	unitCases map[string]tally
 	// waived has the pages of the items on which a finding is waived.
 	waived map[report.Anchor]bool
+	// pages has the anchor of each ID, and shown how a requirement stands in a row. Most rows need one or both.
+	pages map[string]report.Anchor
+	shown map[*trace.Node]shownRequirement
+}
+
+type shownRequirement struct {
+	page   report.Anchor
+	status report.Status
 }
 
 // A procedure is what carries out some cases.
@@ -51,8 +59,10 @@ func newIndex(source *Source) *index {
 		unitNamed: map[string]*record.Unit{}, digests: map[string]string{}, measured: map[measuredFunction]*coverage.CodePart{},
 		stems: map[string]int{}, unitCases: map[string]tally{}, reach: map[string][]coverage.ReachedFunction{},
 	}
+	x.pages = make(map[string]report.Anchor, len(x.Graph.Requirements))
 	for i, n := range x.Graph.Requirements {
 		x.covered[n] = x.Coverage.Requirements[i]
+		x.pages[n.ID] = linkIf(n.ID != "", "requirement", n.ID).Link
 	}
 	for _, c := range x.Coverage.Conditions {
 		x.conditions[c.Requirement] = append(x.conditions[c.Requirement], c)
@@ -101,6 +111,10 @@ func newIndex(source *Source) *index {
 		x.digests[input.Path] = input.SHA256
 	}
 	x.waived = x.waivedPages()
+	x.shown = make(map[*trace.Node]shownRequirement, len(x.Graph.Requirements))
+	for _, n := range x.Graph.Requirements {
+		x.shown[n] = x.show(n)
+	}
 	return x
 }
 
@@ -112,19 +126,16 @@ func linkIf(exists bool, kind, name string) report.Span {
 }
 
 func (x *index) requirement(id string) report.Span {
-	if id != "" && x.Graph.Requirement(id) == nil {
+	page, exists := x.pages[id]
+	if id != "" && !exists {
 		return report.Span{Text: id + " (no such requirement)"}
 	}
-	return linkIf(id != "", "requirement", id)
+	return report.Span{Text: id, Link: page}
 }
 
 // node tells apart the requirements that share an ID.
 func (x *index) node(n *trace.Node) report.Span {
-	span := x.requirement(n.ID)
-	if x.Graph.Requirement(n.ID) != n {
-		span.Link += report.Anchor(fmt.Sprint("@", n.Position))
-	}
-	return span
+	return report.Span{Text: n.ID, Link: x.shown[n].page}
 }
 
 func (x *index) test(id string) report.Span { return linkIf(x.tests[id] != nil, "case", id) }
@@ -147,13 +158,18 @@ func (x *index) oneUnit() bool { return len(x.Units) < 2 }
 
 var verifiedWithWaiver = status(report.Noted, "verified, with a waiver")
 
-// status has no tick for a requirement on which a finding is waived.
-func (x *index) status(n *trace.Node) report.Status {
-	s := requirementStatus(x.covered[n].Status)
-	if s.Tone == report.Good && x.waived[x.requirement(n.ID).Link] {
-		return verifiedWithWaiver
+func (x *index) status(n *trace.Node) report.Status { return x.shown[n].status }
+
+// show gives no tick to a requirement on which a finding is waived.
+func (x *index) show(n *trace.Node) shownRequirement {
+	shown := shownRequirement{page: x.pages[n.ID], status: requirementStatus(x.covered[n].Status)}
+	if shown.status.Tone == report.Good && x.waived[shown.page] {
+		shown.status = verifiedWithWaiver
 	}
-	return s
+	if x.Graph.Requirement(n.ID) != n {
+		shown.page += report.Anchor(fmt.Sprint("@", n.Position))
+	}
+	return shown
 }
 
 func one(span report.Span) report.Cell { return report.Text{span} }

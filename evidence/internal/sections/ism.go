@@ -13,7 +13,8 @@ import (
 func Models(source *Source) *report.Document {
 	x := newIndex(source)
 	summary := part("summary", "Summary", absent(noModels)...)
-	document := &report.Document{Cover: x.cover("Input space models"), Sections: []*report.Section{summary}}
+	cover := ownCover(x.cover("Input space models"), x.Project.Settings.Report, "ism")
+	document := &report.Document{Cover: cover, Sections: []*report.Section{summary}}
 	if len(x.Design.Models) > 0 {
 		summary.Blocks = []report.Block{
 			prose("An input space model lists the parameters on which some requirements depend, the values with which each is to be tested, and the constraints between them. " +
@@ -27,6 +28,7 @@ func Models(source *Source) *report.Document {
 		document.Sections = append(document.Sections, x.modelChapters()...)
 	}
 	document.Number()
+	document.Holds = holding(document, "requirement", "model")
 	return document
 }
 

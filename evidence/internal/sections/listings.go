@@ -46,6 +46,10 @@ func (x *index) measuredBy(f *project.Function) []*coverage.Code {
 
 // listings shows the source of the functions of one name that a tool measured, line by line.
 func (x *index) listings(subject string, sources *sourceLines) (blocks []report.Block) {
+	omitted, title := x.Project.Settings.Report.OmitListings, "Source"
+	if omitted {
+		title = "Source (left out)"
+	}
 	for _, f := range x.functions[subject] {
 		tools := x.measuredBy(f)
 		if len(tools) == 0 {
@@ -64,11 +68,15 @@ func (x *index) listings(subject string, sources *sourceLines) (blocks []report.
 			for _, byLine := range marks {
 				cells = append(cells, byLine[n])
 			}
-			rows = append(rows, report.Cells(append(cells, listedLine(lines[n-1]))...))
+			text := listedLine(lines[n-1])
+			if omitted {
+				text = report.Plain("")
+			}
+			rows = append(rows, report.Cells(append(cells, text)...))
 		}
 		blocks = append(blocks, &report.Table{
 			Listing: true, Empty: "The source could not be read.",
-			Columns: append(columns, column("Source")), Rows: slices.Values(rows),
+			Columns: append(columns, column(title)), Rows: slices.Values(rows),
 		})
 	}
 	return blocks

@@ -196,7 +196,7 @@ func (x *index) valueSheet() *report.Table {
 			for _, m := range x.Design.Models {
 				for _, p := range m.Parameters {
 					for _, v := range p.Tried() {
-						if !yield(report.Cells(append([]report.Cell{one(x.model(m.Name)), plain(p.Name), plain(string(p.Abstraction)), plain(p.DataType)}, x.valueCells(v)...)...)) {
+						if !yield(report.Cells(append([]report.Cell{one(x.model(m.Name)), plain(p.Name), plain(string(p.Abstraction)), plain(p.TypeText())}, x.valueCells(v)...)...)) {
 							return
 						}
 					}
@@ -213,7 +213,7 @@ func (x *index) modelBlocks(m *ism.Model) []report.Block {
 		&report.Table{
 			Empty: "The model has no parameters.", Columns: report.Columns("Parameter", "Abstraction", "Data type", "Conditions", "Rules"),
 			Rows: report.Each(m.Parameters, func(p *ism.Parameter) report.Row {
-				return report.Cells(report.Styled(report.Strong, p.Name), plain(string(p.Abstraction)), plain(p.DataType), orNone(listOf(p.Conditions, x.condition), "none"), joined(p.Rules))
+				return report.Cells(report.Styled(report.Strong, p.Name), plain(string(p.Abstraction)), plain(p.TypeText()), orNone(listOf(p.Conditions, x.condition), "none"), joined(p.Rules))
 			}),
 		},
 	}

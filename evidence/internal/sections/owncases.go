@@ -142,6 +142,10 @@ func (x *index) casesByValue(m *ism.Model, p *ism.Parameter, id string) (own, ot
 	if p.Variable != nil && p.Variable.Role != spec.Object {
 		name = p.Variable.Name
 	}
+	isState := p.Variable != nil && p.Variable.Exclusive != nil
+	if isState {
+		name = p.Variable.Exclusive.Label()
+	}
 	own, others = map[string]tally{}, map[string]tally{}
 	for _, t := range x.procedureOf[m.Name].tests {
 		i := slices.IndexFunc(t.Inputs, func(input record.Input) bool { return input.Name == name })
@@ -149,6 +153,9 @@ func (x *index) casesByValue(m *ism.Model, p *ism.Parameter, id string) (own, ot
 			continue
 		}
 		counts, value := others, t.Inputs[i].Value
+		if isState && value != p.Variable.State {
+			value = "not " + p.Variable.State
+		}
 		if slices.Contains(t.Requirements, id) {
 			counts = own
 		}

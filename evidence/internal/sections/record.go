@@ -44,10 +44,13 @@ func recordOf(t *trace.Test) *record.Record {
 func inputs(t *trace.Test) string {
 	var lines []string
 	for _, input := range record.FoldArrays(t.Inputs) {
-		lines = append(lines, input.Name+" = "+input.Value)
+		lines = append(lines, input.Name+" = "+input.Shown())
 	}
 	return strings.Join(lines, "\n")
 }
+
+// inputsInLine is for a cell of a table, which a line for each input would make too tall.
+func inputsInLine(t *trace.Test) string { return strings.ReplaceAll(inputs(t), "\n", " · ") }
 
 // outline words steps one to a line, with those that they expand to set in.
 func outline(steps []record.Step) string {

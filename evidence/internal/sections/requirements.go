@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/model/project"
@@ -31,9 +33,36 @@ func (x *index) requirements() *report.Section {
 // wording returns a requirement's title above its text.
 func wording(n *trace.Node) report.Text {
 	if n.Title == "" || n.Text == "" {
-		return report.Plain(n.Title + n.Text)
+		return report.Plain(n.Title + reflowed(n.Text))
 	}
-	return report.Text{{Text: n.Title, Style: report.Strong}, {Text: "\n" + strings.ReplaceAll(n.Text, "\n\n", "\n")}}
+	return report.Text{{Text: n.Title, Style: report.Strong}, {Text: "\n" + strings.ReplaceAll(reflowed(n.Text), "\n\n", "\n")}}
+}
+
+// fullLine is the length from which a line of a document is taken to end at its editor's margin.
+const fullLine = 60
+
+// reflowed joins the lines that a margin broke in mid-sentence, which a narrower column would break once more.
+func reflowed(text string) string {
+	var joined strings.Builder
+	broken := false
+	for line := range strings.SplitSeq(text, "\n") {
+		first, _ := utf8.DecodeRuneInString(line)
+		word, _, _ := strings.Cut(line, " ")
+		switch {
+		case broken && unicode.IsLetter(first) && !isItemMark(word):
+			joined.WriteByte(' ')
+		case joined.Len() > 0:
+			joined.WriteByte('\n')
+		}
+		joined.WriteString(line)
+		broken = len(line) >= fullLine && !strings.ContainsAny(line[len(line)-1:], ".:;|")
+	}
+	return joined.String()
+}
+
+// isItemMark reports whether a word opens an item of a list, as "a)" and "iv." do.
+func isItemMark(word string) bool {
+	return len(word) <= 4 && (strings.HasSuffix(word, ")") || strings.HasSuffix(word, "."))
 }
 
 func attributes(n *trace.Node) string {
@@ -83,14 +112,29 @@ func supportOf(n *trace.Node) report.List {
 }
 
 func (x *index) requirementTable() *report.Table {
+	const details = "Details"
+	supported := slices.ContainsFunc(x.Graph.Requirements, func(n *trace.Node) bool { return len(n.Support) > 0 })
 	return &report.Table{
-		Sheet: "Requirements", Note: "Every requirement, in order of writing.",
-		Columns: []report.Column{column("ID"), filter("Level"), unless(x.oneUnit(), filter("Unit")), filter("Status"), column("Title"), sheetOnly("Text"), column("Parents"), column("Cases"),
-			sheetOnly("Verification"), sheetOnly("Derived"), sheetOnly("Rationale"), sheetOnly("Template"), sheetOnly("Attributes"), sheetOnly("Section"), sheetOnly("Source")},
+		Sheet: "Requirements", Apart: "Requirements", Note: "Every requirement, in order of writing.",
+		Columns: []report.Column{
+			column("ID"), filter("Level"), unless(x.oneUnit(), filter("Unit")), filter("Status"),
+			{Title: "Title", Omit: report.Workbook}, sheetOnly("Title and text"), column("Parents"), column("Cases"),
+			unless(!supported, sheetOnly("Support code")), sheetOnly("Method"),
+			under(details, sheetOnly("Derived")), under(details, sheetOnly("Rationale")),
+			under(details, sheetOnly("Template")), under(details, sheetOnly("Attributes")),
+			under(details, sheetOnly("Section")), under(details, sheetOnly("Source")),
+		},
 		Rows: report.Each(x.Graph.Requirements, func(n *trace.Node) report.Row {
+			var derived report.Cell
+			if n.Derived {
+				derived = plain("yes")
+			}
 			return report.Row{Anchor: x.node(n).Link, Cells: []report.Cell{
-				one(x.node(n)), plain(n.Tier().String()), one(x.unit(x.covered[n].Unit)), x.status(n), plain(title(n)), plain(n.Text), listOf(n.Parents, x.requirement), report.Count(len(n.Tests)),
-				plain(n.MethodNames()), yesNo(n.Derived), plain(n.Rationale), plain(string(n.Template)), plain(attributes(n)), plain(strings.Join(n.Section, " / ")), place(n.Position),
+				one(x.node(n)), plain(n.Tier().String()), one(x.unit(x.covered[n].Unit)), x.status(n),
+				plain(title(n)), wording(n), listOf(n.Parents, x.requirement), report.Count(len(n.Tests)),
+				supportOf(n), plain(n.MethodNames()),
+				derived, plain(n.Rationale), plain(string(n.Template)), plain(attributes(n)),
+				plain(strings.Join(n.Section, " / ")), place(n.Position),
 			}}
 		}),
 	}

@@ -111,7 +111,8 @@ func (x *index) notPassed(own []*trace.Test) []report.Block {
 		empty = "Every case of the project's own passed, but for those that are set aside."
 	}
 	list := &report.Table{
-		Sheet: "Not passed", Note: "Imported results are listed apart.", Empty: empty,
+		Sheet: "Not passed", Note: "The cases that did not pass, the worst first. Imported results are listed apart.",
+		Empty:   empty,
 		Columns: []report.Column{column("Case"), column("Requirements"), unless(x.oneUnit(), filter("Unit")), filter("Verdict"), column("Why")},
 		Rows: report.Each(tests, func(t *trace.Test) report.Row {
 			return report.Cells(one(x.test(t.ID)), x.verifies(t), one(x.unit(t.Unit)), testStatus(t), x.cause(t.Reason))
@@ -169,7 +170,7 @@ func (x *index) byReason(tests []*trace.Test) *report.Table {
 		}
 	}
 	return &report.Table{Columns: report.Columns("Procedure", "Cases", "Verdict", "Why"), Rows: report.Each(fates, func(f fate) report.Row {
-		return report.Cells(one(x.procedure(f.procedure)), report.Count(cases[f]), verdictStatus(f.verdict), plain(f.reason))
+		return report.Cells(one(x.procedure(f.procedure)), report.Count(cases[f]), verdictStatus(f.verdict), stated(f.reason))
 	})}
 }
 
@@ -177,6 +178,7 @@ func (x *index) records(own []*trace.Test) []report.Block {
 	if len(own) == 0 {
 		return absent("The project has no cases but those imported.")
 	}
+	const done, remarks = "What was done", "Remarks"
 	checks := func(yield func(report.Row) bool) {
 		for _, t := range own {
 			for _, c := range recordOf(t).Checks {
@@ -192,19 +194,25 @@ func (x *index) records(own []*trace.Test) []report.Block {
 			{Text: "The workbook and the HTML hold every record in full: set-up, steps, expected and actual results, services relied on and the target's log."},
 		}}),
 		report.For(report.Workbook|report.HTML, &report.Table{
-			Sheet: "Results", Note: "The record of each case.",
-			Columns: []report.Column{column("Case"), filter("Verdict"), column("Requirements"), unless(x.oneUnit(), filter("Unit")), column("Why"),
-				sheetOnly("Inputs"), sheetOnly("Set-up"), sheetOnly("Steps"), sheetOnly("Services relied on"), sheetOnly("Target's log"), sheetOnly("Target"), sheetOnly("Its SHA-256"),
-				sheetOnly("Demands")},
+			Sheet: "Results", Apart: "Results", Note: "The record of each case.",
+			Columns: []report.Column{
+				column("Case"), filter("Verdict"), column("Requirements"), unless(x.oneUnit(), filter("Unit")),
+				under(remarks, column("Why")),
+				under(done, sheetOnly("Inputs")), under(done, sheetOnly("Set-up")), under(done, sheetOnly("Steps")),
+				under(remarks, sheetOnly("Services relied on")), under(remarks, sheetOnly("Target's log")),
+				under(remarks, sheetOnly("Target")), under(remarks, sheetOnly("Its SHA-256")),
+				under(remarks, sheetOnly("Demands")),
+			},
 			Rows: report.Each(own, func(t *trace.Test) report.Row {
 				r := recordOf(t)
 				return report.Row{Anchor: x.test(t.ID).Link, Cells: []report.Cell{one(x.test(t.ID)), testStatus(t), x.verifies(t), one(x.unit(t.Unit)), x.cause(reason(t)),
-					plain(inputs(t)), plain(outline(r.Setup)), plain(outline(r.Steps)), joined(r.Relied), plain(strings.Join(r.Log, "\n")), plain(identity(r.Target)), plain(r.Target.SHA256),
+					plain(inputsInLine(t)), plain(outline(r.Setup)), plain(outline(r.Steps)), joined(r.Relied), plain(strings.Join(r.Log, "\n")), plain(identity(r.Target)), plain(r.Target.SHA256),
 					plain(caseDemands(t))}}
 			}),
 		}),
 		report.For(report.Workbook, &report.Table{
-			Sheet: "Checks", Note: "Each expected result beside the actual one.", Empty: "Nothing was checked.",
+			Sheet: "Checks", Apart: "Checks",
+			Note: "Each expected result beside the actual one.", Empty: "Nothing was checked.",
 			Columns: report.Columns(append([]string{"Case"}, checkTitles...)...), Rows: checks,
 		}),
 	}
@@ -231,7 +239,8 @@ func (x *index) importedResults() []report.Block {
 			}),
 		},
 		&report.Table{
-			Sheet: "Imported results", Note: "Each imported result. Those that did not pass come first.",
+			Sheet: "Imported results", Apart: "Imported results",
+			Note:    "Each imported result. Those that did not pass come first.",
 			Columns: []report.Column{column("Imported result"), filter("Verdict"), column("Requirements"), column("Procedure"), unprinted(column("Imported from")), unless(len(others) == 0, column("Why"))},
 			Rows: report.Each(slices.Concat(others, where(tests, passed)), func(t *trace.Test) report.Row {
 				return report.Row{Anchor: x.test(t.ID).Link, Cells: []report.Cell{one(x.test(t.ID)), testStatus(t), x.verifies(t), one(x.procedure(t.Procedure)), place(t.Result.Position), plain(t.Reason)}}

@@ -149,7 +149,7 @@ func (x *index) entryTable(kind project.RecordKind, sheet, note, empty string) [
 	}
 	table := func(groups [][]*project.Entry) *report.Table {
 		return &report.Table{
-			Sheet: sheet, Note: note, Empty: empty, Rows: report.Each(groups, x.entryRow),
+			Sheet: sheet, Apart: "Reviews and analyses", Note: note, Empty: empty, Rows: report.Each(groups, x.entryRow),
 			Columns: []report.Column{
 				column("Subject"), column("Record"), filter("State"), filter("Independence"), column("Objectives"),
 				unprinted(column("Why")),

@@ -11,29 +11,34 @@ import (
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/evidence/internal/report"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/model/kit"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
 
-// chapters is the table of contents of the report.
-var chapters = []func(*index) *report.Section{
-	(*index).summary,
-	(*index).objectives,
-	(*index).findings,
-	(*index).changes,
-	(*index).coverage,
-	(*index).units,
-	(*index).results,
-	(*index).reviews,
-	(*index).requirements,
-	(*index).traces,
-	(*index).models,
-	(*index).cases,
-	(*index).configuration,
-	(*index).environment,
-	(*index).reading,
+// chapters is the table of contents of the report, with the sheet of the workbook
+// that has each chapter's text and short tables.
+var chapters = []struct {
+	make  func(*index) *report.Section
+	sheet string
+}{
+	{(*index).summary, "Summary"},
+	{(*index).objectives, "Summary"},
+	{(*index).findings, "Summary"},
+	{(*index).changes, "Summary"},
+	{(*index).coverage, "Coverage"},
+	{(*index).units, "Coverage"},
+	{(*index).results, "Verification"},
+	{(*index).reviews, "Verification"},
+	{(*index).requirements, "Verification"},
+	{(*index).traces, "Verification"},
+	{(*index).models, "Verification"},
+	{(*index).cases, "Verification"},
+	{(*index).configuration, "Configuration"},
+	{(*index).environment, "Configuration"},
+	{(*index).reading, "Summary"},
 }
 
 // A Source is what the documents are made from.
@@ -51,6 +56,9 @@ type Source struct {
 	Audit   *rules.Report
 	Changes *coverage.Diff
 	History []coverage.Milestone
+	// Kit is for KitReport, and Citation for Report, where it may be nil.
+	Kit      *kit.Run
+	Citation *kit.Citation
 }
 
 // A Build says what a package was made from, by what and for whom.
@@ -76,7 +84,9 @@ func Report(source *Source) *report.Document {
 	x := newIndex(source)
 	document := &report.Document{Cover: x.cover(cmp.Or(x.Project.Settings.Report.Title, "Software verification report")), Entries: x.entries}
 	for _, chapter := range chapters {
-		if section := chapter(x); section != nil {
+		section := chapter.make(x)
+		if section != nil {
+			section.Sheet = chapter.sheet
 			document.Sections = append(document.Sections, section)
 		}
 	}

@@ -58,11 +58,13 @@ func inWords(blocks []report.Block) (lines [][2]string) {
 			lines = append(lines, [2]string{"Comment", b.Text.String()})
 		case *report.Table:
 			for row := range b.In(report.Workbook).Rows {
-				cells := make([]string, len(row.Cells))
+				var cells []string
 				for i, cell := range row.Cells {
-					cells[i] = b.Columns[i].Title + ": " + cell.Spans().String()
+					if cell.Spans().String() != "" {
+						cells = append(cells, b.Columns[i].Title+": "+cell.Spans().String())
+					}
 				}
-				lines = append(lines, [2]string{b.Note, strings.Join(cells, "\n")})
+				lines = append(lines, [2]string{b.Note, strings.Join(cells, " · ")})
 			}
 		}
 	}

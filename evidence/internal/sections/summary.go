@@ -35,7 +35,7 @@ func (x *index) summary() *report.Section {
 		x.verdict(len(short), tally), tiles,
 		report.Heading{Text: "Coverage"},
 		slices.Concat(stepFigures("Requirements", s.Requirements), measured(x.conditionFigures()[1:], x.inputFigures()), x.structuralFigures(), x.couplingFigures(), x.recordFigures()),
-		report.For(report.PDF|report.Workbook|report.HTML, slices.Concat(x.notMeasured(), x.analysedNote(), x.couplingNote(), x.untouched())...),
+		report.For(report.PDF|report.Workbook|report.HTML, slices.Concat(x.notMeasured(), x.analysedNote(), x.couplingNote(), x.untouched(), x.citationNote())...),
 		report.For(report.PDF|report.HTML, report.Heading{Text: "Requirements by status"}, report.Picture{Drawing: x.statusChart()}),
 		report.Heading{Text: "Open problems"},
 		x.problems(short),
@@ -122,6 +122,8 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 		tone = report.Bad
 	} else if short > 0 || tally.notPassed() > 0 || verified.Total == 0 || x.Graph.StandIn != "" || regressed || x.problemCounts() != "" {
 		tone = report.Doubtful
+	} else if waived > 0 {
+		tone = report.Noted
 	}
 	return report.Paragraph{Tone: tone, Text: report.Text{{Text: lead, Style: report.Strong}, {Text: rest}}}
 }
@@ -151,7 +153,8 @@ func (x *index) problems(short []*trace.Node) *report.Table {
 	var rows []report.Row
 	for _, run := range runs {
 		first := run[0]
-		problem := report.Text{{Text: string(first.Rule) + ": ", Style: report.Strong}, {Text: shortened(first.Message, 140)}}
+		message, _ := cutRemedy(first.Message)
+		problem := report.Text{{Text: string(first.Rule) + ": ", Style: report.Strong}, {Text: shortened(message, 140)}}
 		if len(run) > 1 {
 			problem = append(problem, report.Span{Text: " "}, report.Span{Text: fmt.Sprintf("(first of %d)", len(run)), Link: "open-findings"})
 		}
@@ -171,8 +174,9 @@ func (x *index) problems(short []*trace.Node) *report.Table {
 		rows = append(rows, report.Cells(one(x.node(n)), x.status(n), x.shortCause(x.covered[n].Reason, 150)))
 	}
 	table := &report.Table{
-		Empty: "No finding is open, and no requirement falls short.", Columns: report.Columns("Item", "Status", "Problem"),
-		Rows: slices.Values(rows[:min(len(rows), problemsListed)]), Rest: "More follow in the sections on findings and on coverage.",
+		Sheet: "Open problems", Empty: "No finding is open, and no requirement falls short.",
+		Columns: report.Columns("Item", "Status", "Problem"),
+		Rows:    slices.Values(rows[:min(len(rows), problemsListed)]), Rest: "More follow in the sections on findings and on coverage.",
 	}
 	if len(rows) > problemsListed {
 		table.Note = "These are the worst. The sections on findings and on coverage list them all."
@@ -180,23 +184,30 @@ func (x *index) problems(short []*trace.Node) *report.Table {
 	return table
 }
 
+// bestFirst lists the statuses that a requirement is shown with.
+func bestFirst() (all []report.Status) {
+	for _, s := range slices.Backward(coverage.Statuses) {
+		all = append(all, requirementStatus(s))
+	}
+	return slices.Insert(all, 1, verifiedWithWaiver)
+}
+
 // statusChart draws a bar for each tier, divided by status.
 func (x *index) statusChart() *drawing.Drawing {
 	const barAt, barWidth, row = 62.0, drawing.PageWidth - 62.0, 31.0
 	d := drawing.New(drawing.PageWidth, row*float64(len(x.Graph.Tiers))-4, "")
 	for i, tier := range x.Graph.Tiers {
-		name, counts, total := capital(tier.Adjective()), map[coverage.Status]int{}, 0
+		name, counts, total := capital(tier.Adjective()), map[report.Status]int{}, 0
 		for _, n := range x.Graph.Requirements {
 			if n.Tier() == tier {
-				counts[x.covered[n].Status]++
+				counts[x.status(n)]++
 				total++
 			}
 		}
-		present := where(coverage.Statuses, func(s coverage.Status) bool { return counts[s] > 0 })
-		slices.Reverse(present)
+		present := where(bestFirst(), func(s report.Status) bool { return counts[s] > 0 })
 		labels := make([]string, len(present))
 		for j, s := range present {
-			labels[j] = fmt.Sprintf("%s %d %s", requirementStatus(s).Tone.Symbol(), counts[s], s)
+			labels[j] = fmt.Sprintf("%s %d %s", s.Tone.Symbol(), counts[s], s.Word)
 		}
 		d.Description += name + " requirements: " + strings.Join(labels, ", ") + ". "
 
@@ -206,7 +217,7 @@ func (x *index) statusChart() *drawing.Drawing {
 		// Every part gets a sliver, so that one failure among thousands is seen.
 		at, labelAt, spare := barAt, barAt, barWidth-4*float64(len(present))
 		for j, s := range present {
-			tone, width := requirementStatus(s).Tone, 4+spare*float64(counts[s])/float64(total)
+			tone, width := s.Tone, 4+spare*float64(counts[s])/float64(total)
 			d.Add(drawing.Box{X: at, Y: y, Width: width - 1, Height: 11, Style: drawing.Style{Fill: tone.Fill()}},
 				drawing.Text{At: drawing.Point{X: labelAt, Y: y + 21}, Text: labels[j], Font: font, Colour: tone.Ink()})
 			at, labelAt = at+width, labelAt+font.Width(labels[j])+10

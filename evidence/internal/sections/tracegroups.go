@@ -28,7 +28,7 @@ type caseGroup struct {
 }
 
 // caseGroups returns the groups of a matrix that starts from cases, procedures or
-// results, those of a procedure together.
+// results, those of a procedure together. It stops once they are too many to print.
 func (x *index) caseGroups(m trace.Matrix) []*caseGroup {
 	type key struct {
 		procedure, linked string
@@ -47,6 +47,9 @@ func (x *index) caseGroups(m trace.Matrix) []*caseGroup {
 		known[k].cases = append(known[k].cases, id)
 	}
 	for _, row := range m.Rows {
+		if len(known) > printedGroups {
+			break
+		}
 		if m.From != trace.TestProcedures {
 			add(row.Item, row.Linked)
 			continue

@@ -96,13 +96,17 @@ func (x *index) matrixTable(m trace.Matrix, abridged bool) *report.Table {
 		note += " " + abridgedNote
 	}
 	return &report.Table{
-		Sheet: capital(sheetWord(m.From)) + " to " + sheetWord(m.To), Note: note, Empty: nothingToTrace,
-		Columns: []report.Column{column(capital(string(m.From))), unless(!ofRequirements || abridged, column("Title")), unless(!ofRequirements, filter("Status")),
-			{Title: capital(string(m.To)), Spread: true}},
+		Sheet: capital(sheetWord(m.From)) + " to " + sheetWord(m.To), Apart: "Traces", Note: note, Empty: nothingToTrace,
+		Columns: []report.Column{
+			under("From", column(capital(string(m.From)))),
+			unless(!ofRequirements || abridged, column("Title")), unless(!ofRequirements, filter("Status")),
+			{Title: capital(string(m.To)), Under: "To", Spread: true},
+		},
 		Rows: report.Each(m.Rows, func(r trace.Row) report.Row {
 			item, none := from(r.Item), "none"
 			row := report.Cells(one(item), nil, nil, nil)
-			if n := x.Graph.Requirement(r.Item); ofRequirements {
+			if ofRequirements {
+				n := x.Graph.Requirement(r.Item)
 				if row.Cells[1], row.Cells[2] = plain(title(n)), x.status(n); n.Derived && x.isAbove(m.To, m.From) {
 					none = "none: derived"
 				}

@@ -150,6 +150,12 @@ func sheetOnly(title string) report.Column {
 	return report.Column{Title: title, Omit: report.PDF | report.HTML}
 }
 
+// under gives a column another title in the workbook, where those under one title share a cell.
+func under(title string, c report.Column) report.Column {
+	c.Under = title
+	return c
+}
+
 // unless leaves a column out altogether if it would say nothing.
 func unless(empty bool, c report.Column) report.Column {
 	if empty {

@@ -3,134 +3,121 @@ package workbook
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
-	"compress/flate"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"html"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// An archive takes the parts from excelize, which hands them over in no fixed
-// order, and zips them by name. On the way it adds the links to each sheet:
-// excelize takes quadratic time over them, and wants them before their targets
-// are known.
-type archive struct {
-	out    io.Writer
-	sheets map[string]*sheet
-	parts  []*part
+// parts takes those of the workbook by name from excelize, which hands them over in no fixed order.
+type parts map[string]*bytes.Buffer
+
+func (p parts) AddFS(fs.FS) error { return errors.ErrUnsupported }
+func (p parts) Close() error      { return nil }
+
+func (p parts) Create(name string) (io.Writer, error) {
+	p[name] = &bytes.Buffer{}
+	return p[name], nil
 }
 
-// A part is compressed as it comes, since a sheet's XML may be very large.
-type part struct {
-	header     zip.FileHeader
-	sheet      *sheet
-	compressor *flate.Writer
-	deflated   bytes.Buffer
-	// held is what has not been compressed yet.
-	held []byte
-}
-
-// tail is more than a sheet's XML has after the place for its links.
-const tail = 16 << 10
-
+// archive puts the rows and links into each sheet, and zips the parts by name.
 func (b *book) archive() ([]byte, error) {
-	a := &archive{sheets: map[string]*sheet{}}
-	for i, s := range b.sheets {
-		a.sheets[fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)] = s
-	}
-	b.file.SetZipWriter(func(out io.Writer) excelize.ZipWriter {
-		a.out = out
-		return a
-	})
-	file, err := b.file.WriteToBuffer()
+	written := parts{}
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return written })
+	_, err := b.file.WriteToBuffer()
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the workbook: %w", err)
+		return nil, err
 	}
-	return file.Bytes(), nil
-}
-
-func (a *archive) AddFS(fs.FS) error { return errors.ErrUnsupported }
-
-func (a *archive) Create(name string) (w io.Writer, err error) {
-	a.endPart()
-	// The date is the first that the format can hold, 1 January 1980.
-	p := &part{sheet: a.sheets[name], header: zip.FileHeader{
-		Name: name, Method: zip.Deflate, CreatorVersion: 20, ReaderVersion: 20,
-		ModifiedDate: 1<<5 | 1, // CreateRaw does not read Modified
-	}}
-	a.parts = append(a.parts, p)
-	p.compressor, err = flate.NewWriter(&p.deflated, 3)
-	return p, err
-}
-
-func (p *part) Write(data []byte) (int, error) {
-	if p.held = append(p.held, data...); len(p.held) > 4*tail {
-		p.compress(p.held[:len(p.held)-tail])
-		p.held = append(p.held[:0], p.held[len(p.held)-tail:]...)
+	sheets := map[string]*sheet{}
+	for i, s := range b.sheets {
+		sheets[fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)] = s
 	}
-	if p.sheet != nil {
-		return len(data), p.sheet.ctx.Err()
-	}
-	return len(data), nil
-}
-
-func (p *part) compress(data []byte) {
-	if s := p.sheet; s != nil && p.header.UncompressedSize64 == 0 {
-		// A streamed sheet says that it has one cell, which some readers believe.
-		data = bytes.Replace(data, []byte(`<dimension ref="A1"`), fmt.Appendf(nil, `<dimension ref="A1:%s"`, cellName(len(s.widths), s.row)), 1)
-	}
-	p.header.CRC32 = crc32.Update(p.header.CRC32, crc32.IEEETable, data)
-	p.header.UncompressedSize64 += uint64(len(data))
-	// It writes to memory, which cannot fail.
-	_, _ = p.compressor.Write(data)
-}
-
-func (a *archive) endPart() {
-	if len(a.parts) == 0 {
-		return
-	}
-	p := a.parts[len(a.parts)-1]
-	// Text in cells is escaped, so it cannot be taken for this tag.
-	if at := bytes.LastIndex(p.held, []byte("<pageMargins")); p.sheet != nil && at >= 0 {
-		p.held = slices.Insert(p.held, at, p.sheet.hyperlinks()...)
-	}
-	p.compress(p.held)
-	_ = p.compressor.Close()
-	p.header.CompressedSize64, p.compressor, p.held = uint64(p.deflated.Len()), nil, nil
-}
-
-func (a *archive) Close() error {
-	a.endPart()
-	slices.SortFunc(a.parts, func(p, q *part) int { return cmp.Compare(p.header.Name, q.header.Name) })
-	zipped := zip.NewWriter(a.out)
-	for _, p := range a.parts {
-		w, err := zipped.CreateRaw(&p.header)
-		if err == nil {
-			_, err = p.deflated.WriteTo(w)
+	contents := map[string]*deflated{}
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		content, xml := &deflated{}, written[name].Bytes()
+		if sheets[name] == nil {
+			content.add(&b.compressor, xml)
+		} else {
+			b.check(sheets[name].fill(content, xml))
 		}
-		if err != nil {
-			return err
-		}
+		contents[name] = content
 	}
-	return zipped.Close()
+	if b.err != nil {
+		return nil, b.err
+	}
+	return zipped(contents)
 }
 
-// hyperlinks returns the XML of the links whose anchors are in the workbook.
-func (s *sheet) hyperlinks() []byte {
-	var links []byte
+// fill adds to content the XML of a sheet, which excelize wrote with no rows. It adds the links too:
+// excelize takes quadratic time over them, and wants them before their targets are known.
+func (s *sheet) fill(content *deflated, xml []byte) error {
+	head, tail, hasRows := bytes.Cut(xml, []byte("</sheetData>"))
+	middle, tail, hasMargins := bytes.Cut(tail, []byte("<pageMargins"))
+	if !hasRows || !hasMargins {
+		return fmt.Errorf("excelize's sheet %s is not laid out as expected", s.name)
+	}
+	// A streamed sheet says that it has one cell, which some readers believe.
+	dimension := fmt.Appendf(nil, `<dimension ref="A1:%s"`, cellName(len(s.widths), s.row))
+	content.add(&s.compressor, bytes.Replace(head, []byte(`<dimension ref="A1"`), dimension, 1))
+	content.join(&s.rows)
+	// Unless it is told otherwise, which excelize cannot do, a bar fills a tenth of its cell at 0%.
+	middle = bytes.ReplaceAll(middle, []byte("<dataBar "), []byte(`<dataBar minLength="0" maxLength="100" `))
+	s.pending = s.appendLinks(append(append(s.pending[:0], "</sheetData>"...), middle...))
+	content.add(&s.compressor, append(append(s.pending, "<pageMargins"...), tail...))
+	return s.ctx.Err()
+}
+
+// appendLinks writes the links whose anchors are in the workbook.
+func (s *sheet) appendLinks(xml []byte) []byte {
+	references := map[*sheet]string{}
+	for _, each := range s.sheets {
+		references[each] = html.EscapeString(each.reference())
+	}
+	opened := append(xml, "<hyperlinks>"...)
+	links := opened
 	for _, l := range s.links {
-		if to, ok := s.anchors[l.to]; ok {
-			links = fmt.Appendf(links, `<hyperlink ref="%s" location="%sA%d"/>`, l.cell, html.EscapeString(to.sheet.reference()), to.row)
+		to, ok := s.anchors[l.to]
+		if ok {
+			links = appendName(append(links, `<hyperlink ref="`...), l.column, l.row)
+			links = append(append(links, `" location="`...), references[to.sheet]...)
+			links = append(appendName(links, 1, to.row), `"/>`...)
 		}
 	}
-	if links == nil {
-		return nil
+	if len(links) == len(opened) {
+		return xml
 	}
-	return slices.Concat([]byte("<hyperlinks>"), links, []byte("</hyperlinks>"))
+	return append(links, "</hyperlinks>"...)
+}
+
+func zipped(contents map[string]*deflated) ([]byte, error) {
+	const headers = 256
+	size := uint64(0)
+	for _, content := range contents {
+		content.blocks = append(content.blocks, lastBlock)
+		size += content.compressedSize() + headers
+	}
+	out := bytes.NewBuffer(make([]byte, 0, size))
+	archive := zip.NewWriter(out)
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		content := contents[name]
+		w, err := archive.CreateRaw(&zip.FileHeader{
+			Name: name, Method: zip.Deflate, CreatorVersion: 20, ReaderVersion: 20,
+			CRC32: content.crc, UncompressedSize64: content.size, CompressedSize64: content.compressedSize(),
+			// The date is the first that the format can hold, 1 January 1980. CreateRaw does not read Modified.
+			ModifiedDate: 1<<5 | 1,
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, block := range content.blocks {
+			_, _ = w.Write(block) // to memory
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -20,31 +22,33 @@ type sheet struct {
 	// widths are those of the columns, in characters.
 	widths []int
 	// row is the last that was written.
-	row    int
-	links  []link
-	titled bool
+	row   int
+	rows  deflated
+	links []link
+	// top is how far down the sheet the next row starts, in points.
+	top float64
+	// holds and tableRows are what the index says of it.
+	holds     string
+	tableRows int
 }
 
 // A link is a cell that leads to an anchor.
 type link struct {
-	cell string
-	to   report.Anchor
+	column, row int
+	to          report.Anchor
 }
 
 // logoHeight is in points.
 const logoHeight = 48
 
-func cellName(column, row int) string {
-	// The only error is for a place outside a sheet, and then SetRow reports it too.
-	name, _ := excelize.CoordinatesToCellName(column, row)
-	return name
-}
-
 // reference names the sheet in a link or a defined name.
 func (s *sheet) reference() string { return "'" + strings.ReplaceAll(s.name, "'", "''") + "'!" }
 
+// next is the place of the row that is written next.
+func (s *sheet) next() place { return place{s, s.row + 1} }
+
 // begin sets up the view and the printed page. The first rows, if frozen is
-// not 0, stay in sight with the first column.
+// not 0, stay in sight.
 func (s *sheet) begin(widths []int, frozen int) {
 	s.widths = widths
 	escaped := strings.NewReplacer("&", "&&").Replace
@@ -59,7 +63,7 @@ func (s *sheet) begin(widths []int, frozen int) {
 	s.check(s.file.SetSheetProps(s.name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
 	s.check(s.file.SetSheetView(s.name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}))
 	s.check(s.file.SetPageMargins(s.name, &excelize.PageLayoutMarginsOptions{
-		Left: new(0.5), Right: new(0.5), Top: new(0.75), Bottom: new(0.75), Header: new(0.3), Footer: new(0.3),
+		Left: new(0.4), Right: new(0.4), Top: new(0.6), Bottom: new(0.6), Header: new(0.3), Footer: new(0.3),
 	}))
 	s.check(s.file.SetPageLayout(s.name, &excelize.PageLayoutOptions{
 		Size: new([...]int{report.A4: 9, report.Letter: 1}[s.cover.Paper]), Orientation: new("landscape"),
@@ -70,55 +74,121 @@ func (s *sheet) begin(widths []int, frozen int) {
 		s.check(err)
 		return
 	}
-	for i, width := range widths {
+	// excelize writes the columns in the reverse of the order that it is given them in.
+	for i, width := range slices.Backward(widths) {
 		s.check(s.stream.SetColWidth(i+1, i+1, float64(width)))
 	}
 	if frozen > 0 {
 		s.check(s.stream.SetPanes(&excelize.Panes{
-			Freeze: true, XSplit: 1, YSplit: frozen, TopLeftCell: cellName(2, frozen+1), ActivePane: "bottomRight",
+			Freeze: true, YSplit: frozen, TopLeftCell: cellName(1, frozen+1), ActivePane: "bottomLeft",
 		}))
 	}
 }
 
 func (s *sheet) end() {
+	s.compress()
 	if s.err == nil {
 		s.check(s.stream.Flush())
 	}
 }
 
-// write adds a row. A height of 0 is that of one line.
-func (s *sheet) write(cells []any, height float64) {
-	if s.row++; s.row%1024 == 0 {
-		s.check(s.ctx.Err())
+// write adds a row. Its height is in points.
+func (s *sheet) write(cells []cell, height float64) {
+	s.row++
+	s.top += height
+	if s.row > excelize.TotalRows {
+		s.check(excelize.ErrMaxRows)
 	}
-	if s.err == nil {
-		s.check(s.stream.SetRow(cellName(1, s.row), cells, excelize.RowOpts{Height: min(height, excelize.MaxRowHeight)}))
+	if s.err != nil {
+		return
+	}
+	s.pending = appendRow(s.pending, s.row, cells, height)
+	if len(s.pending) >= 1<<20 {
+		s.compress()
 	}
 }
 
-// cell makes a value ready for a column of the next row.
-func (s *sheet) cell(column int, value report.Cell, look style) excelize.Cell {
-	var content any
+func (s *sheet) compress() {
+	s.rows.add(&s.compressor, s.pending)
+	s.pending = s.pending[:0]
+	s.check(s.ctx.Err())
+}
+
+// title writes a sheet's first heading, with the document's markings.
+func (s *sheet) title(heading string) {
+	s.across(report.Plain(s.marked(heading)), style{role: titleRole, size: 13})
+}
+
+func (s *sheet) marked(heading string) string {
+	if s.cover.Marking != "" {
+		heading += "  ·  " + s.cover.Marking
+	}
+	if s.cover.Unsigned {
+		heading += "  ·  " + report.UnsignedMark
+	}
+	return heading
+}
+
+// across writes text over all the columns.
+func (s *sheet) across(text report.Text, look style) {
+	width := int(pageWidth * fontSize / look.points())
+	for _, piece := range split(text, width) {
+		s.write([]cell{s.cell(0, width, piece, look)}, rowHeight(height(piece.String(), width), look))
+		s.merge(0, len(s.widths))
+	}
+}
+
+// merge joins some cells of the last row.
+func (s *sheet) merge(first, count int) {
+	if s.err == nil && count > 1 {
+		s.check(s.stream.MergeCell(cellName(first+1, s.row), cellName(first+count, s.row)))
+	}
+}
+
+// cell makes a value ready for a column of the next row, in which it has a width.
+func (s *sheet) cell(column, width int, value report.Cell, look style) cell {
+	s.spans = report.AppendSpans(s.spans[:0], value)
+	text := s.spans.String()
+	c := cell{text: drawing.Visible(text), lines: height(text, width)}
 	look.right = look.right || report.IsNumber(value)
 	switch v := value.(type) {
 	case report.Count:
-		content = int(v)
+		c.isNumber, look.format = true, "0"
 	case report.Share:
-		if content = v.Percent(); v.Whole > 0 {
-			content, look.percent = float64(v.Permille())/1000, true
+		if v.Whole > 0 {
+			c.text = strconv.FormatFloat(float64(v.Permille())/1000, 'f', -1, 64)
+			c.isNumber, look.format = true, "0.0%"
 		}
 	case report.Status:
 		if v.Word != "" {
-			content, look.tone, look.bold = drawing.Visible(v.String()), v.Tone, true
+			look.tone, look.bold = v.Tone, true
 		}
 	default:
-		text := value.Spans()
-		if to := onlyLink(text); to != "" && len(s.links) < excelize.TotalSheetHyperlinks {
-			s.links, look.link = append(s.links, link{cellName(column+1, s.row+1), to}), true
+		to := onlyLink(s.spans)
+		// A row has no use for a link to itself, and LibreOffice cuts off a link that should wrap.
+		if to != "" && c.lines == 1 && len(s.links) < excelize.TotalSheetHyperlinks && s.anchors[to] != s.next() {
+			s.links, look.link = append(s.links, link{column + 1, s.row + 1, to}), true
 		}
-		content = textValue(text)
+		if slices.ContainsFunc(s.spans, isChange) {
+			c.runs = slices.Clone(s.spans)
+		}
 	}
-	return excelize.Cell{StyleID: s.style(look), Value: content}
+	above := &s.lastStyles[column%len(s.lastStyles)]
+	if above.number == 0 || above.style != look {
+		*above = numberedStyle{look, s.style(look)}
+	}
+	c.style = above.number
+	return c
+}
+
+// A numberedStyle is a look with the workbook's number for it, which is never 0.
+type numberedStyle struct {
+	style
+	number int
+}
+
+func isChange(span report.Span) bool {
+	return span.Style == report.Added || span.Style == report.Removed
 }
 
 // onlyLink returns the anchor of a text that has one link, and no more.
@@ -131,32 +201,6 @@ func onlyLink(text report.Text) (to report.Anchor) {
 		}
 	}
 	return to
-}
-
-// textValue returns a string, or runs of text where words are marked as changed.
-func textValue(text report.Text) any {
-	marked := false
-	for _, span := range text {
-		marked = marked || span.Style == report.Added || span.Style == report.Removed
-	}
-	if !marked {
-		if plain := text.String(); plain != "" {
-			return drawing.Visible(plain)
-		}
-		return nil
-	}
-	runs := make([]excelize.RichTextRun, len(text))
-	for i, span := range text {
-		font := &excelize.Font{Family: fontFamily, Size: fontSize, Color: drawing.Ink.String()}
-		switch span.Style {
-		case report.Added:
-			font.Color, font.Underline = drawing.Green.String(), "single"
-		case report.Removed:
-			font.Color, font.Strike = drawing.Red.String(), true
-		}
-		runs[i] = excelize.RichTextRun{Text: drawing.Visible(span.Text), Font: font}
-	}
-	return runs
 }
 
 // bars draws a bar behind the percentages in some rows of a column.

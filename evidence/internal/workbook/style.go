@@ -29,10 +29,14 @@ const (
 
 // A style is the look of a cell.
 type style struct {
-	role                              role
-	size                              float64
-	tone                              report.Tone
-	bold, total, link, right, percent bool
+	role                     role
+	size                     float64
+	tone                     report.Tone
+	bold, total, link, right bool
+	// format is that of a number.
+	format string
+	// filter is set for a header that has a filter's button.
+	filter bool
 }
 
 func (s style) points() float64 { return cmp.Or(s.size, fontSize) }
@@ -56,7 +60,9 @@ func (b *book) style(look style) int {
 		ink, format.Font.Bold, format.Alignment.Vertical = drawing.Navy, true, "center"
 	}
 	if look.role == dataRole || look.role == nameRole {
-		format.Border = []excelize.Border{{Type: "bottom", Color: drawing.Rule.String(), Style: 1}}
+		for _, side := range []string{"left", "right", "top", "bottom"} {
+			format.Border = append(format.Border, excelize.Border{Type: side, Color: drawing.Rule.String(), Style: 1})
+		}
 	}
 	switch {
 	case look.tone != report.NoTone:
@@ -70,11 +76,12 @@ func (b *book) style(look style) int {
 	if look.right {
 		format.Alignment.Horizontal, format.Alignment.Indent = "right", 1
 	}
-	if look.right && look.role == headerRole {
-		format.Alignment.Indent = 2 // clear of the filter's button
+	if look.format != "" {
+		// LibreOffice indents only some of the numbers in a column, so their format leaves the room.
+		format.CustomNumFmt, format.Alignment.Indent = new(look.format+"_0_0"), 0
 	}
-	if look.percent {
-		format.CustomNumFmt = new("0.0%")
+	if look.right && look.filter {
+		format.Alignment.Indent = 2 // clear of the filter's button
 	}
 	format.Font.Color = ink.String()
 	if fill != 0 {

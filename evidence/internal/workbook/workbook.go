@@ -1,5 +1,7 @@
-// Package workbook renders a report as a spreadsheet: a summary, a table of
-// contents, and a sheet for each long table. No cell is ever a formula.
+// Package workbook renders a report as a spreadsheet: an index, a few sheets
+// on which short tables are stacked, and a grid with filters for each long table
+// or kind of table. Every sheet fits the width of a page.
+// No cell is ever a formula.
 package workbook
 
 import (
@@ -26,9 +28,13 @@ type book struct {
 	sheets  []*sheet
 	anchors map[report.Anchor]place
 	styles  map[style]int
-	// listed has a row of the table of contents for each sheet or section.
-	listed []report.Row
-	err    error
+	err     error
+	// pending is the XML of the rows that are not compressed yet.
+	pending    []byte
+	compressor compressor
+	// spans are those of the cell being written, and lastStyles the looks of the cells above.
+	spans      report.Text
+	lastStyles [pageWidth]numberedStyle
 }
 
 // A place is a row of a sheet.
@@ -48,30 +54,40 @@ func Render(ctx context.Context, document *report.Document, sheetRows int) ([]by
 	// Columns are measured in digits of the default font. Where Calibri is not
 	// installed, its stand-in makes them too wide for a screen.
 	b.check(b.file.SetDefaultFont(fontFamily))
+	// excelize has no call for its size.
+	b.file.Styles.Fonts.Font[0].Sz.Val = new(fontSize)
 
-	var contents *sheet
-	for i, section := range document.Sections {
-		var prose *sheet
-		if i == 0 {
-			prose = b.front(section.Title)
-			contents = b.addSheet("Contents")
+	// The index comes first and is written last, when the rows are counted.
+	index := b.addSheet("Index")
+	plans, items := layOut(document)
+	for _, p := range plans {
+		if p.tables != nil {
+			b.grid(p)
+		} else {
+			b.stack(p)
 		}
-		b.section(section, prose)
 	}
-	b.grid(contents, "Contents", &report.Table{
-		Columns: report.Columns("Section", "Title", "Sheet"),
-		Rows:    report.Each(b.listed, func(row report.Row) report.Row { return row }),
-	})
+	for _, each := range items {
+		b.anchor(each.section.Anchor, each.at)
+		b.anchor(each.chapter.Anchor, each.at)
+		b.anchor(each.anchor, each.at)
+	}
+	b.index(index, items)
 
 	stamp := document.Time.UTC().Format(time.RFC3339)
 	b.check(b.file.SetDocProps(&excelize.DocProperties{
 		Title: drawing.Visible(document.Project + ": " + document.Title), Subject: drawing.Visible(document.Source),
 		Creator: document.Tool, Created: stamp, Modified: stamp,
 	}))
-	if b.err != nil {
-		return nil, fmt.Errorf("cannot write the workbook: %w", b.err)
+	var file []byte
+	err := b.err
+	if err == nil {
+		file, err = b.archive()
 	}
-	return b.archive()
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the workbook: %w", err)
+	}
+	return file, nil
 }
 
 // check keeps the first error, after which the sheets take no more rows.
@@ -81,81 +97,11 @@ func (b *book) check(err error) {
 	}
 }
 
-// section writes a chapter: its long tables on sheets of their own, and all
-// else on the sheet prose, which is made when first needed.
-func (b *book) section(chapter *report.Section, prose *sheet) {
-	for _, section := range append([]*report.Section{chapter}, chapter.Parts...) {
-		listed, headed := len(b.listed), false
-		enter := func(at place) {
-			b.anchor(chapter.Anchor, at)
-			b.anchor(section.Anchor, at)
-			anchor := report.Anchor(fmt.Sprintf("sheet/%d", len(b.listed)))
-			b.anchor(anchor, at)
-			b.listed = append(b.listed, listing(section, chapter, report.Link(at.sheet.name, anchor)))
-		}
-		for block := range report.In(report.Workbook, section.Blocks) {
-			if table, ok := block.(*report.Table); ok && table.Sheet != "" {
-				for _, s := range b.grid(b.addSheet(table.Sheet), section.Heading(), table.In(report.Workbook)) {
-					enter(place{s, 1})
-				}
-				continue
-			}
-			if _, ok := block.(report.Picture); ok {
-				continue
-			}
-			if prose == nil {
-				name := chapter.Title
-				if b.hasSheet(name) {
-					// A number would make it look like the rest of a long table.
-					name += " notes"
-				}
-				prose = b.addSheet(name)
-				prose.begin(proseWidths, 0)
-			}
-			if !headed {
-				enter(place{prose, prose.row + 1})
-				prose.title(section.Heading())
-				headed = true
-			}
-			prose.block(block)
-		}
-		if len(b.listed) == listed {
-			b.listed = append(b.listed, listing(section, chapter, report.Text(nil)))
-		}
-	}
-	if prose != nil {
-		prose.end()
-	}
-}
-
-func listing(section, chapter *report.Section, sheet report.Text) report.Row {
-	return report.Row{Cells: []report.Cell{report.Plain(section.Number), report.Plain(section.Title), sheet}, Total: section == chapter}
-}
-
 // anchor makes a row the target of links, unless one came first.
 func (b *book) anchor(name report.Anchor, at place) {
 	if _, taken := b.anchors[name]; name != "" && !taken {
 		b.anchors[name] = at
 	}
-}
-
-// front opens the first sheet with the cover.
-func (b *book) front(name string) *sheet {
-	s := b.addSheet(name)
-	if b.cover.Logo != nil {
-		s.logo(b.cover.Logo)
-	}
-	s.begin(proseWidths, 0)
-	if b.cover.Logo != nil {
-		s.write(nil, logoHeight+8)
-	}
-	s.across(report.Plain(b.cover.Project), style{role: bannerRole, size: 20})
-	s.across(report.Plain(b.cover.Title), style{role: bannerRole, size: 13})
-	s.write(nil, 8)
-	s.block(b.cover.Facts)
-	s.across(report.Plain(b.cover.Notice), style{role: noteRole})
-	s.write(nil, 0)
-	return s
 }
 
 // addSheet adds a sheet with the name, or with a number after it if it is taken.

@@ -49,12 +49,12 @@ func TestRowsContinueOnFurtherSheetsAndLinksFollowThem(t *testing.T) {
 		ids = append(ids, report.Span{Text: id, Link: report.Anchor(id)})
 	}
 	file := open(t, 23,
-		&report.Table{Sheet: "Links", Columns: []report.Column{{Title: "Parent"}, {Title: "Child", Spread: true}},
+		&report.Table{Apart: "Links", Columns: []report.Column{{Title: "Parent"}, {Title: "Child", Spread: true}},
 			Rows: slices.Values([]report.Row{report.Cells(report.Plain("P"), ids[30:])})},
-		&report.Table{Sheet: "Items", Columns: report.Columns("ID"), Rows: report.Each(ids, func(id report.Span) report.Row {
+		&report.Table{Apart: "Items", Columns: report.Columns("ID"), Rows: report.Each(ids, func(id report.Span) report.Row {
 			return report.Row{Anchor: id.Link, Cells: []report.Cell{report.Text{id}}}
 		})})
-	if got := strings.Join(file.GetSheetList(), ","); got != "Summary,Contents,Links,Items,Items 2,Items 3" {
+	if got := strings.Join(file.GetSheetList(), ","); got != "Index,Links,Items,Items 2,Items 3" {
 		t.Fatalf("sheets: %s", got)
 	}
 	if rows := slices.Concat(body(t, file, "Items"), body(t, file, "Items 2"), body(t, file, "Items 3")); len(rows) != 50 {
@@ -76,12 +76,102 @@ func TestRowsContinueOnFurtherSheetsAndLinksFollowThem(t *testing.T) {
 	}
 }
 
-func TestSheetsReadWellOnAScreen(t *testing.T) {
-	file := open(t, SheetRows, &report.Table{Sheet: "Body", Columns: report.Columns("Origin", "Passed"),
-		Rows: slices.Values([]report.Row{report.Cells(report.Plain("imported"), report.Count(3))})},
-		report.Paragraph{Text: report.Plain("No signals.")})
+func numbered(name string, rows int) *report.Table {
+	return &report.Table{Sheet: name, Columns: report.Columns(name+" item", "Number"), Rows: func(yield func(report.Row) bool) {
+		for i := 0; i < rows && yield(report.Cells(report.Plain(name), report.Count(i))); i++ {
+		}
+	}}
+}
+
+// filled returns the rows of a sheet without their empty cells.
+func filled(t *testing.T, file *excelize.File, sheet string) []string {
+	t.Helper()
+	rows, err := file.GetRows(sheet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = strings.Join(slices.DeleteFunc(row, func(cell string) bool { return cell == "" }), "|")
+		lines[i] = strings.TrimSpace(strings.ReplaceAll(lines[i], "  |", "|"))
+	}
+	return lines
+}
+
+func TestShortTablesAreStackedAndTheIndexCountsAll(t *testing.T) {
+	file := open(t, SheetRows, numbered("Few", 2), numbered("Most", stackedRows), numbered("Long", stackedRows+1))
+	if got := strings.Join(file.GetSheetList(), ","); got != "Index,Body,Long" {
+		t.Fatalf("sheets: %s", got)
+	}
+	index := filled(t, file, "Index")
+	for _, want := range []string{"Body|Body.|302", "Long|Body|301", "2|Few|Body|2", "2|Most|Body|300", "2|Long|Long|301"} {
+		if !slices.Contains(index, want) {
+			t.Errorf("the index lacks %q: %q", want, index)
+		}
+	}
+	// No page of a stack is overfull, and each starts with its table's header.
+	page, pages, rows := 0.0, 0, 0
+	for i, line := range filled(t, file, "Body") {
+		if line == "Most item|Number" && rows > 0 {
+			page, pages = 0, pages+1
+		}
+		if strings.HasPrefix(line, "Most|") {
+			rows++
+		}
+		points, _ := file.GetRowHeight("Body", i+1)
+		page += points
+		if page > pageHeight+gap {
+			t.Fatalf("row %d is %v points below a header", i+1, page)
+		}
+	}
+	if rows != stackedRows || pages < 5 {
+		t.Errorf("%d rows on %d pages", rows, pages)
+	}
+}
+
+func TestLikeTablesShareAGridAndWideOnesFold(t *testing.T) {
+	text := func(cells ...string) (row report.Row) {
+		for _, cell := range cells {
+			row.Cells = append(row.Cells, report.Plain(cell))
+		}
+		return row
+	}
+	file := open(t, SheetRows,
+		&report.Table{Sheet: "Up", Apart: "Links", Rows: slices.Values([]report.Row{text("L-1", "H-1")}),
+			Columns: []report.Column{{Title: "Low", Under: "From"}, {Title: "To"}}},
+		&report.Table{Sheet: "Down", Apart: "Links", Rows: slices.Values([]report.Row{text("H-1", "a", "", "c\nd", "L-1")}),
+			Columns: []report.Column{{Title: "High", Under: "From"},
+				{Title: "A", Under: "More"}, {Title: "B", Under: "More"}, {Title: "C", Under: "More"}, {Title: "To"}}})
+	want := []string{"Table|From|More|To", "Up|L-1|H-1", "Down|H-1|A: a\nC:\nc\nd|L-1"}
+	if got := filled(t, file, "Links")[2:]; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got, _ := file.GetCellValue("Links", "D4"); got != "H-1" {
+		t.Errorf("the first table's last cell is not under its title: %q", got)
+	}
+}
+
+func TestColumnsFillThePageAndNoMore(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var row report.Row
+		titles := rapid.SliceOfN(rapid.StringMatching(`[aW ]{0,300}`), 1, 20).Draw(t, "cells")
+		for _, title := range titles {
+			row.Cells = append(row.Cells, report.Plain(title))
+		}
+		unit := rapid.SampledFrom([]int{1, strip}).Draw(t, "unit")
+		widths := columnWidths(report.Columns(titles...), []report.Row{row}, unit, true)
+		if sum(widths) != pageWidth || slices.Min(widths) < unit {
+			t.Fatalf("widths %v", widths)
+		}
+	})
+}
+
+func TestNumbersStandUnderTheirTitles(t *testing.T) {
+	table := numbered("Items", 1)
+	table.Apart = "Items"
+	file := open(t, SheetRows, table)
 	for cell, want := range map[string]string{"A3": "left", "A4": "left", "B3": "right", "B4": "right"} {
-		id, _ := file.GetCellStyle("Body", cell)
+		id, _ := file.GetCellStyle("Items", cell)
 		if look, err := file.GetStyle(id); err != nil || look.Alignment.Horizontal != want {
 			t.Errorf("%s is not set to the %s (%v)", cell, want, err)
 		}
@@ -89,26 +179,26 @@ func TestSheetsReadWellOnAScreen(t *testing.T) {
 	if font, _ := file.GetDefaultFont(); font != fontFamily {
 		t.Errorf("columns are measured in %s, and written in %s", font, fontFamily)
 	}
-	if got := strings.Join(file.GetSheetList(), ","); got != "Summary,Contents,Body,Body notes" {
-		t.Errorf("sheets: %s", got)
-	}
 }
 
 func TestTextStaysWholeAndStaysText(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1":                                "",
-		"_x0041_ <pageMargins> 語 😀":           "",
-		"bell\a":                              "bell<U+0007>",
-		strings.Repeat("😀", 40_000):           "",
-		strings.Repeat("many words\n", 4_000): "",
+		"=1+1":                      "",
+		"_x0041_ <pageMargins> 語 😀": "",
+		"_x0041_x0042_ _x005F_ _x00G1_ ]]> &amp;": "",
+		"\ttab, and a space ":                     "",
+		"a" + strings.Repeat(" ", 40_000) + "b":   "",
+		"bell\a":                                  "bell<U+0007>",
+		strings.Repeat("😀", 40_000):               "",
+		strings.Repeat("many words\n", 4_000):     "",
 	} {
-		file := open(t, SheetRows, &report.Table{Sheet: "Items", Columns: report.Columns("ID", "Text"),
+		file := open(t, SheetRows, &report.Table{Apart: "Items", Columns: report.Columns("ID", "Text"),
 			Rows: slices.Values([]report.Row{report.Cells(report.Plain("R-1"), report.Plain(text))})})
 		var got strings.Builder
 		for _, row := range body(t, file, "Items") {
 			got.WriteString(row[1])
 		}
-		if height, _ := file.GetRowHeight("Items", 4); len(text) > 1000 && height < 200 {
+		if height, _ := file.GetRowHeight("Items", 4); len(strings.Join(strings.Fields(text), "")) > 1000 && height < 200 {
 			t.Errorf("%.40q has a row of %v points", text, height)
 		}
 		if want == "" {

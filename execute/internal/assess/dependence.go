@@ -1,5 +1,7 @@
 package assess
 
+// @relation(TOR-MONITOR-9, scope=file)
+
 import (
 	"cmp"
 	"slices"
@@ -102,6 +104,8 @@ func (v *value) equivalence(x, y *value) *formula {
 }
 
 // requireTriggers demands each situation in which a condition says something of the target.
+//
+// @implements TOR-MONITOR-8
 func (c *call) requireTriggers(f *signal.Finding, condition *formula) {
 	triggers := condition.Triggers()
 	for _, t := range triggers {

@@ -1,5 +1,7 @@
 package language
 
+// @relation(TOR-VERDICT-1, scope=file)
+
 import (
 	"context"
 	"errors"
@@ -264,6 +266,8 @@ func Outcome(values target.Values, err error) string {
 }
 
 // Inconclusive reports whether an error makes a verdict unknown, not error.
+//
+// @implements TOR-VERDICT-8
 func Inconclusive(err error) bool {
 	_, unknown := errors.AsType[Unknown](err)
 	_, unsupported := errors.AsType[*target.Unsupported](err)
@@ -272,6 +276,8 @@ func Inconclusive(err error) bool {
 
 // Conclude gives the record its verdict, from its checks and from the error
 // that ended the case. Only a broken target outweighs a failed check.
+//
+// @implements TOR-VERDICT-6, TOR-VERDICT-8
 func (t *Trial) Conclude(err error) {
 	r := t.Record
 	if t.noted > maxSteps {

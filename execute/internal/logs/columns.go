@@ -23,6 +23,8 @@ type log struct {
 	rows    signal.Rows
 	columns []*column
 	named   map[string]int
+	// stateSets are those of all entities.
+	stateSets []*spec.StateSet
 	// cycle is the project's step, or 0. limits are the times that the requirements state.
 	cycle  time.Duration
 	limits []time.Duration
@@ -39,13 +41,14 @@ type column struct {
 	answer   bool
 }
 
-func open(tree source.Tree, path string, behaviours []*spec.Behaviour, cycle time.Duration) (*log, error) {
+func open(tree source.Tree, path string, s *spec.Specification, cycle time.Duration) (*log, error) {
 	file, err := signal.Open(tree, path)
 	if err != nil {
 		return nil, err
 	}
-	l := &log{file: file, cycle: cycle, named: map[string]int{}}
-	columns := l.recorded(wanted(behaviours))
+	behaviours := s.Operational()
+	l := &log{file: file, cycle: cycle, named: map[string]int{}, stateSets: stateSetsOf(s)}
+	columns := l.recorded(wanted(behaviours, l.stateSets))
 	var requests []signal.Column
 	for _, c := range columns {
 		requests = append(requests, c.Column)
@@ -75,8 +78,8 @@ func open(tree source.Tree, path string, behaviours []*spec.Behaviour, cycle tim
 	return l, nil
 }
 
-// wanted lists, each once, what the requirements read and set.
-func wanted(behaviours []*spec.Behaviour) (all []*column) {
+// wanted lists, each once, what the requirements read and set, and the declared states.
+func wanted(behaviours []*spec.Behaviour, sets []*spec.StateSet) (all []*column) {
 	listed := map[string]bool{}
 	add := func(key string, t *expr.Type, v *spec.Variable) {
 		if !listed[key] {
@@ -98,6 +101,11 @@ func wanted(behaviours []*spec.Behaviour) (all []*column) {
 			if a.Target == nil && b.Pattern == nil {
 				add(spec.PhraseKey(a.Text), signal.Boolean, nil)
 			}
+		}
+	}
+	for _, set := range sets {
+		for _, state := range set.States {
+			add(spec.PhraseKey(state.Name), signal.Boolean, nil)
 		}
 	}
 	return all

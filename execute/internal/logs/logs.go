@@ -2,6 +2,8 @@
 // docs/assess.md describes it.
 package logs
 
+// @relation(TOR-MONITOR-20, scope=file)
+
 import (
 	"cmp"
 	"context"
@@ -23,7 +25,7 @@ const maxListed = 100
 // Assess gives a verdict for each operational requirement, in order. The error is about the file.
 func Assess(ctx context.Context, p *project.Project, tree source.Tree, path string) ([]record.Assessment, error) {
 	behaviours := p.Spec.Operational()
-	l, err := open(tree, path, behaviours, p.Settings.Tests.Cycle())
+	l, err := open(tree, path, p.Spec, p.Settings.Tests.Cycle())
 	if err != nil {
 		return nil, err
 	}

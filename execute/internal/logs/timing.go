@@ -156,3 +156,6 @@ func (l *log) unitHint() string {
 func (l *log) showTime(d time.Duration) string { return show(time.Duration(l.start) + d) }
 
 func show(d time.Duration) string { return signal.Clock(d).Show(1) }
+
+// hasRowEachCycle reports whether the rows are the project's cycles, one each.
+func (l *log) hasRowEachCycle() bool { return l.sampled && l.regular && l.period == l.cycle }

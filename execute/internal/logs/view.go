@@ -54,10 +54,14 @@ func (l *log) view(stepwise bool) (*view, string) {
 	}
 	v := &view{log: l}
 	v.Clock, v.Unobserved = signal.Clock(step), true
+	v.EachCycle = l.hasRowEachCycle() && step == l.cycle
 	v.samples = v.Clock.SampleOf(float64(end)) + 1
 	v.Rest = func(i int) float64 { return l.columns[i].rest() }
 	for i, c := range l.columns {
 		v.add(i, c, stepwise)
+	}
+	for _, set := range l.stateSets {
+		v.blankContradictions(set)
 	}
 	if !exact {
 		v.Slack++

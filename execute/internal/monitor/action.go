@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-3, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -108,6 +110,9 @@ func (a *action) conclude() signal.Finding {
 	f.Resolve(w.Clock, a.Within)
 	if len(a.violated) > 0 {
 		f.Seen = signal.Show(a.signal.Type, a.signal.Values[a.violated[0].From])
+		if slices.Contains(a.early, a.violated[0].From) {
+			f.Seen += " too soon,"
+		}
 	}
 	if f.Idle() && a.proof.unstopped {
 		f.Undecided = "the run ends before its stop"
@@ -143,6 +148,8 @@ func (a *action) wording() string {
 }
 
 // leave counts a demand as not decided. An empty reason is that the run has ended.
+//
+// @implements TOR-MONITOR-5
 func (a *action) leave(sample int, why string) {
 	if a.finding.Open == 0 {
 		a.finding.Undecided = why
@@ -210,6 +217,8 @@ func (a *action) noResult(sample int) string {
 }
 
 // deadline returns the last sample at which the result of a demand is in time.
+//
+// @implements TOR-MONITOR-1, TOR-MONITOR-18
 func (a *action) deadline(from int) int {
 	w := a.watch
 	if !w.stimulated && from > 0 {
@@ -219,6 +228,8 @@ func (a *action) deadline(from int) int {
 }
 
 // decide judges one demand.
+//
+// @implements TOR-MONITOR-1, TOR-MONITOR-18
 func (a *action) decide(d demand) {
 	w := a.watch
 	if !d.expected.known() {
@@ -270,17 +281,19 @@ func (a *action) lacksSample(from, to int) bool {
 }
 
 // hold judges a demand whose result has come in time.
+//
+// @implements TOR-MONITOR-2
 func (a *action) hold(d demand, came int) {
 	w := a.watch
 	// The result must last up to enough. If it lasts up to sure, no error of sampling matters.
 	enough := came + max(w.Clock.AtLeast(a.For), 1)
 	sure := 0
 	if a.For > 0 {
-		sure = enough + w.Slack + w.Lag
+		sure = enough + a.slack(a.ForCycles) + w.Lag
 	}
 	ended := a.lasting.Skip(came, min(max(enough, sure, d.until), d.lapse), a.right)
 	a.show(shown{Interval: record.Interval{From: came, To: ended}, expected: d.expected, trigger: d.trigger})
-	late := a.Within > 0 && came+w.Slack > a.deadline(d.from)
+	late := a.mayBeLate(d, came)
 	brief := ended < sure && ended < d.lapse
 	switch {
 	case ended >= enough && w.Slack > 0 && (late || brief):
@@ -309,6 +322,8 @@ func (a *action) right(sample int) bool {
 
 // cut ends a demand at its lapse. One that its While outlives is void, and one
 // that the run outlives is open.
+//
+// @implements TOR-MONITOR-5
 func (a *action) cut(d demand) {
 	if d.open != "" || d.lapse == a.watch.samples {
 		a.leave(d.from, d.open)

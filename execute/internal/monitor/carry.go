@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-10, scope=file)
+
 import (
 	"math"
 	"slices"

@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-12, scope=file)
+
 import (
 	"fmt"
 	"maps"

@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-18, scope=file)
+
 import (
 	"maps"
 	"slices"

@@ -38,6 +38,8 @@ type Run struct {
 	Unfinished bool
 	// Sparse is set if the values of some cycles were not seen, and are held from earlier ones.
 	Sparse bool
+	// EachCycle is set if each sample is one cycle, so that a time in cycles has no slack.
+	EachCycle bool
 	// Unprimed lists the signals that may not have had their default values before the run.
 	Unprimed []int
 	// Unobserved spares the observations, where the findings are enough.

@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-19, scope=file)
+
 import (
 	"time"
 

@@ -15,6 +15,8 @@ type course struct {
 	stop    truths
 	// oldest is the first demand whose delay may still be running.
 	oldest int
+	// early holds the samples at which the result came before its delay was over.
+	early []int
 	// limited is set once the result was seen to end in time, and by the target's own doing.
 	limited bool
 }
@@ -90,6 +92,20 @@ func (a *action) follow(d demand, index int) {
 	a.decide(d)
 }
 
+// slack is by how many samples the measure of a time may be off.
+func (a *action) slack(inCycles bool) int {
+	if inCycles && a.watch.EachCycle {
+		return 0
+	}
+	return a.watch.Slack
+}
+
+// mayBeLate reports whether a result that was seen in time may have come after its deadline.
+func (a *action) mayBeLate(d demand, came int) bool {
+	inCycles := a.WithinCycles && a.After.Time == 0
+	return a.Within > 0 && came+a.slack(inCycles) > a.deadline(d.from)
+}
+
 // waits reports whether the result keeps from coming before a sample. It may come for
 // another requirement, or for an earlier trigger; the demand is then void.
 func (a *action) waits(d demand, index, due int) bool {
@@ -99,9 +115,10 @@ func (a *action) waits(d demand, index, due int) bool {
 	case early == due:
 		return true
 	case a.dueEarlier(index, early), w.calledBy((*action).exact, change{a.result, early}, d.from):
-	case early+w.Slack >= d.from+a.delay():
+	case early+a.slack(a.After.Cycles > 0) >= d.from+a.delay():
 		a.leave(d.from, signal.Unsure(w.Clock, w.Slack))
 	default:
+		a.early = append(a.early, early)
 		a.wrong(d, early, early+1)
 	}
 	return false
@@ -142,7 +159,7 @@ func (a *action) holdUntil(d demand, came int) {
 		a.wrong(d, ended, max(ended+1, a.dropping.Skip(ended, d.lapse, func(k int) bool { return !a.right(k) })))
 	case d.open != "":
 		a.leave(d.from, d.open)
-	case a.Within > 0 && came+w.Slack > a.deadline(d.from):
+	case a.mayBeLate(d, came):
 		a.leave(d.from, signal.Unsure(w.Clock, w.Slack))
 	case d.lapse == w.samples:
 		a.proof.unstopped = true

@@ -1,5 +1,7 @@
 package monitor
 
+// @relation(TOR-MONITOR-13, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -80,11 +82,8 @@ func (w *watch) undefined(sample int) string {
 	return w.phraseUndefined(sample)
 }
 
-// doubtOf says why a computed condition is neither true nor false, if it is.
+// doubtOf says why a condition is neither true nor false, if it is.
 func (w *watch) doubtOf(c *spec.Condition, sample int) string {
-	if c.Formula == nil {
-		return ""
-	}
 	values := w.beforeStep(sample)
 	if c.Clause == spec.When {
 		values = w.at(sample)
@@ -93,6 +92,9 @@ func (w *watch) doubtOf(c *spec.Condition, sample int) string {
 	if c.Doubtful(values) {
 		return fmt.Sprintf("the rounding of floats decides %q at %s, so right software may take it either way; "+
 			"give values that are further from its limit", c.Text, when)
+	}
+	if c.Formula == nil {
+		return ""
 	}
 	if err := whyNoResult(c, values); err != nil {
 		return fmt.Sprintf("%q is neither true nor false at %s: %v; %s", c.Text, when, err, noResultRemedy)

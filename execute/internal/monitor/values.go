@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/execute/internal/signal"
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/spec"
 )
@@ -186,7 +187,8 @@ func byReference(n *expr.Node, x, y float64) float64 {
 }
 
 // compare takes two sides for equal if they differ by no more than their rounding. A
-// result with a resolution equals whatever lies within half of that.
+// result with a resolution equals whatever lies within half of that. So near to a converted
+// limit that software may round it either way, the comparison has no value.
 func (r *reader) compare(n *expr.Node, x, y column) column {
 	allowed := 0.0
 	for _, side := range n.Args {
@@ -195,9 +197,14 @@ func (r *reader) compare(n *expr.Node, x, y column) column {
 			allowed = max(allowed, signal.Tolerance(side.Type)*(1+1e-9))
 		}
 	}
+	limit, converted := measure.LimitOf(n)
 	result := make([]float64, r.samples)
 	for k := range result {
 		a, b := x.values[k], y.values[k]
+		if converted && math.Abs(a-b) <= limit.Margin.Float64() {
+			result[k] = signal.Unknown
+			continue
+		}
 		if math.Abs(a-b) <= allowed+x.roundingAt(k)+y.roundingAt(k) {
 			a = b
 		}

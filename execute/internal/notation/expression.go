@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/expr"
 )
 
@@ -15,7 +16,9 @@ var Seconds = &expr.Type{Name: "time", Kind: expr.Real}
 const pairing = ":"
 
 // IsNumber reports whether a node is a number with no unit.
-func IsNumber(n *expr.Node) bool { return n.Op == expr.Constant && n.Type != Seconds }
+func IsNumber(n *expr.Node) bool {
+	return n.Op == expr.Constant && n.Type != Seconds && n.Type.Unit == nil
+}
 
 // IsQuotation reports whether a node is a name in quotation marks.
 func IsQuotation(n *expr.Node) bool { return n.Op == expr.Name && strings.HasPrefix(n.Source, `"`) }
@@ -152,10 +155,28 @@ func (p *parser) number() *expr.Node {
 	if unit := p.tokens[p.next]; unit.kind == word && expr.TimeUnit(unit.text) > 0 {
 		p.take()
 		t, value = Seconds, expr.IEEE(nearest*float64(expr.TimeUnit(unit.text))/1e9)
+	} else if physical := p.physicalUnit(); physical != nil {
+		t = measure.Number(t, physical)
 	}
 	n := p.node(first, expr.Constant)
 	n.Text, n.Value, n.Type = first.text, value, t
 	return n
+}
+
+// physicalUnit takes the unit after a number, if there is one. The sign % is the remainder here.
+func (p *parser) physicalUnit() *expr.Unit {
+	first := p.tokens[p.next]
+	if first.kind != word && !first.is("°") {
+		return nil
+	}
+	unit, length := expr.CutUnit(p.text[first.start:])
+	for i := p.next; unit != nil && p.tokens[i].start < first.start+length; i++ {
+		if p.tokens[i].end == first.start+length {
+			p.next = i + 1
+			return unit
+		}
+	}
+	return nil
 }
 
 func (p *parser) call() *expr.Node {

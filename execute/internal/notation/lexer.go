@@ -1,11 +1,11 @@
 package notation
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -50,7 +50,7 @@ func (t token) is(text string) bool {
 }
 
 // wordPattern takes fields and constant elements for parts of a name: LOG[1].LEFT.
-var wordPattern = regexp.MustCompile(`^[\pL\pM0-9_.]+(\[[0-9]+\](\.[\pL\pM0-9_.]+)?)*`)
+var wordPattern = lazy.Regexp(`^[\pL\pM0-9_.]+(\[[0-9]+\](\.[\pL\pM0-9_.]+)?)*`)
 
 // lex cuts a file into tokens. It cannot fail: the parser knows better what to
 // say of a stray character.

@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-8, scope=file)
+
 import (
 	"errors"
 	"fmt"

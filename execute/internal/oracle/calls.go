@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-19, scope=file)
+
 import (
 	"cmp"
 	"fmt"

@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-10, scope=file)
+
 import (
 	"fmt"
 	"slices"

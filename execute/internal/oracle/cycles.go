@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-11, scope=file)
+
 import (
 	"cmp"
 	"errors"

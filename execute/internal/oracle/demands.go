@@ -1,11 +1,13 @@
 package oracle
 
+// @relation(TOR-VERDICT-10, scope=file)
+
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/model/spec"
@@ -14,10 +16,10 @@ import (
 // keepingWords start a phrase that software obeys by doing nothing. To keep a record,
 // or to leave a mode, is work.
 var (
-	keepingWords = regexp.MustCompile(
+	keepingWords = lazy.Regexp(
 		`(?i)^(keep|leave|not|never|do not|do nothing|ignore|remain|stay|retain|preserve|maintain)\b` +
 			`|\bshall (not|never|remain|stay)\b`)
-	workingWords = regexp.MustCompile(
+	workingWords = lazy.Regexp(
 		`(?i)^(keep|leave|retain|preserve|maintain) (a|an|track|count)\b|^leave (the )?\S+ (mode|state)$`)
 )
 

@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-1, scope=file)
+
 import (
 	"cmp"
 	"errors"
@@ -150,6 +152,8 @@ func (r *run) arose(b *spec.Behaviour) (void string, due bool) {
 func (r *run) steppedFirst() bool { return r.history != nil && !r.atOnce && len(r.history.cycles) > 0 }
 
 // checkResult checks a "Set P to V" by the target's answer, and in the cycles that follow.
+//
+// @implements TOR-VERDICT-3
 func (r *run) checkResult(p *response, a *spec.Action) {
 	take := func(f finding) {
 		if f.void != "" {
@@ -187,6 +191,8 @@ func (r *run) result(a *spec.Action) (spec.Result, error) {
 }
 
 // compare checks the target's answer to the stimulus.
+//
+// @implements TOR-VERDICT-2
 func (r *run) compare(a *spec.Action) finding {
 	expected, err := r.result(a)
 	if err == nil {
@@ -195,7 +201,8 @@ func (r *run) compare(a *spec.Action) finding {
 	if err != nil {
 		return unworkable(a, err)
 	}
-	c := record.Check{Subject: a.Target.Name, Expected: expected.Word(show), Verdict: record.Unknown}
+	unit := a.Target.Type.Unit
+	c := record.Check{Subject: a.Target.Name, Expected: unit.Show(expected.Word(show)), Verdict: record.Unknown}
 	actual := r.scene.Out.At(a.Target)
 	if !a.Target.IsOutput() {
 		got := r.after[a.Target.Parameter.Name]
@@ -209,7 +216,7 @@ func (r *run) compare(a *spec.Action) finding {
 			return finding{Check: c}
 		}
 	}
-	c.Actual = actual.String()
+	c.Actual = unit.Show(actual.String())
 	c.Verdict = record.Failed
 	switch {
 	case actual.Null():
@@ -248,6 +255,8 @@ func ofKind(t *expr.Type, value expr.Value) bool {
 }
 
 // lack words why a reading has no value for a variable.
+//
+// @implements TOR-VERDICT-2
 func (got reading) lack(v *spec.Variable) string {
 	if got.err != nil {
 		return got.err.Error()
@@ -257,6 +266,8 @@ func (got reading) lack(v *spec.Variable) string {
 
 // valueBefore gives an input as it was sent, which a binding may have translated,
 // and starting state as it was found.
+//
+// @implements TOR-VERDICT-18
 func (r *run) valueBefore(v *spec.Variable) expr.Value {
 	if v.IsInput() {
 		return cmp.Or(r.scene.In.At(v).Value, r.Values[v])

@@ -37,7 +37,7 @@ type sighting struct {
 func (p *Plan) noteNeeds(c *ism.Case, seen map[sighting]bool) {
 	for _, parameter := range c.Model.Parameters {
 		v := parameter.Variable
-		wanted, ok := establishing(v, c.Values[v])
+		wanted, ok := establishing(establishedFor(c, v), c.Values[v])
 		if !ok {
 			continue
 		}
@@ -56,7 +56,7 @@ func (p *Plan) noteNeeds(c *ism.Case, seen map[sighting]bool) {
 		for _, condition := range lasting(c, b) {
 			for _, v := range condition.Variables() {
 				if isObject(v) {
-					p.need(phrase{script.Then, v.Phrase(c.Values[v])}).Places[b.Requirement] = condition.Position
+					p.need(phrase{script.Then, p.lastingPhrase(v, c.Values)}).Places[b.Requirement] = condition.Position
 				}
 			}
 		}
@@ -66,7 +66,7 @@ func (p *Plan) noteNeeds(c *ism.Case, seen map[sighting]bool) {
 // establishing names the binding that gives a variable a value, if it takes one.
 func establishing(v *spec.Variable, value expr.Value) (phrase, bool) {
 	switch {
-	case v.Role == spec.Data || !value.Known():
+	case v.Role == spec.Data || !value.Known() || isOtherState(v, value):
 		return phrase{}, false
 	case v.Role == spec.Event:
 		return phrase{script.When, v.Name}, value == expr.Bool(true)
@@ -79,9 +79,8 @@ func (p *Plan) need(wanted phrase) *Need {
 	if n == nil {
 		n = &Need{Binder: wanted.binder, Phrase: wanted.text, Places: map[string]diag.Position{}}
 		n.binding = p.library.Phrase(wanted.binder, wanted.text)
-		g := p.library.Phrase(script.Given, wanted.text)
-		if n.binding == nil && n.Binder == script.Then && g != nil {
-			n.binding = g.Holds
+		if n.Binder == script.Then {
+			n.binding = p.checking(wanted.text)
 		}
 		p.needs[wanted] = n
 	}
@@ -94,7 +93,7 @@ func (n *Need) notePlaces(c *ism.Case, v *spec.Variable) {
 	found := false
 	for _, b := range c.Model.Behaviours {
 		for _, condition := range b.Numbered() {
-			if condition.Subject == v {
+			if condition.Subject == v || v.Exclusive != nil && condition.Subject.Exclusive == v.Exclusive {
 				n.Places[b.Requirement] = condition.Position
 				found = true
 			}
@@ -148,6 +147,9 @@ func (p *Plan) listUnused(s *spec.Specification) {
 					used[p.library.Phrase(wanted.binder, wanted.text)] = true
 					used[p.library.Phrase(script.Then, wanted.text)] = true
 				}
+				if isOtherState(c.Subject, value) {
+					used[p.library.Phrase(script.Then, c.Subject.Phrase(value))] = true
+				}
 			}
 		}
 	}
@@ -176,6 +178,9 @@ func Binds(library *script.Library, b *spec.Behaviour) bool {
 		return c.Subject.Role == spec.Data || slices.ContainsFunc(phraseValues(c.Subject), func(value expr.Value) bool {
 			wanted, needed := establishing(c.Subject, value)
 			holds := c.Holds(func(*spec.Variable) expr.Value { return value })
+			if isOtherState(c.Subject, value) {
+				return holds && canLeave(library, c.Subject)
+			}
 			return holds && (!needed || library.Phrase(wanted.binder, wanted.text) != nil)
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/execute/internal/language"
+	"github.com/dossier/dossier/execute/internal/script"
 	"github.com/dossier/dossier/execute/internal/target"
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/expr"
@@ -132,7 +133,7 @@ func (r *run) layOutState(s setup, inputs, required spec.Assignment) {
 		}
 		return r.deliver(inputs, required)
 	})
-	r.confirmAll(s.holds)
+	r.confirmAll(s)
 	// The target may have acted on it already.
 	r.readBackDelivered(slices.DeleteFunc(s.state, func(v *spec.Variable) bool { return sets(r.Case, v) }), r.Planned)
 	r.confirmStart()
@@ -151,11 +152,12 @@ func (r *run) drivenOperands() (operands []*spec.Variable) {
 }
 
 // layOutPriming establishes the state in which the trigger is to come. A cyclic
-// target must see a comparison false before it can see it become true.
+// target must see a comparison false before it can see it become true, and likewise a state.
 func (r *run) layOutPriming(s setup, o opening) {
+	left, _ := r.Transition()
 	r.add(target.Request{}, func() error {
 		err := r.deliver(o.inputs, nil)
-		if err == nil && (len(r.Before) > 0 || r.hasRunUp() || r.undelivered != nil) {
+		if err == nil && (len(r.Before) > 0 || left != nil || r.hasRunUp() || r.undelivered != nil) {
 			err = r.wait(r.settling(r.pace().span))
 		}
 		return err
@@ -175,7 +177,7 @@ func (r *run) layOutPriming(s setup, o opening) {
 		}
 		return r.confirmOutputs(o.required, false)
 	})
-	r.confirmAll(s.holds)
+	r.confirmAll(s)
 	last := oneBefore
 	if r.control {
 		last = twoBefore
@@ -209,11 +211,20 @@ func (r *run) layOutTrigger(s setup) {
 		}
 		return nil
 	})
+	events := s.events
+	if r.needsEventFirst() {
+		r.raise(events)
+		events = nil
+	}
 	plain := r.bind(r.edges(), r.Planned, r.stimulate)
 	if len(plain) > 0 {
 		r.stimulate(target.Request{}, func() error { return r.trigger(plain) })
 	}
-	for _, b := range s.events {
+	r.raise(events)
+}
+
+func (r *run) raise(events []*script.Binding) {
+	for _, b := range events {
 		r.perform(b, r.stimulate)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dossier/dossier/execute/internal/language"
 	"github.com/dossier/dossier/execute/internal/script"
 	"github.com/dossier/dossier/ism"
+	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/record"
 	"github.com/dossier/dossier/model/spec"
 )
@@ -200,14 +201,22 @@ func describe(c *ism.Case) record.Case {
 	}
 	for _, parameter := range c.Model.Parameters {
 		v := parameter.Variable
-		if c.Values[v].Known() && !behindNull(c, v) {
+		if c.Values[v].Known() && !behindNull(c, v) && !isOtherState(v, c.Values[v]) {
 			// An object's value is its state, which its name need not repeat.
 			name := v.Name
 			if v.Role == spec.Object {
 				name = parameter.Name
 			}
-			described.Inputs = append(described.Inputs, record.Input{Name: name, Value: v.Show(c.Values[v])})
+			if v.Exclusive != nil {
+				name = v.Exclusive.Label()
+			}
+			described.Inputs = append(described.Inputs, inputOf(name, v, c.Values[v]))
 		}
+	}
+	left, _ := c.Transition()
+	if left != nil {
+		name := left.Exclusive.Label() + " before the trigger"
+		described.Inputs = append(described.Inputs, inputOf(name, left, expr.Bool(true)))
 	}
 	for _, v := range byName(c.Before) {
 		name := v.Name + " before the trigger"
@@ -216,11 +225,15 @@ func describe(c *ism.Case) record.Case {
 		}
 		recalled := func(w *spec.Variable) bool { return w.PreviousOf == v }
 		if !slices.ContainsFunc(plannedPrevious(c), recalled) {
-			described.Inputs = append(described.Inputs, record.Input{Name: name, Value: v.Show(c.Before[v])})
+			described.Inputs = append(described.Inputs, inputOf(name, v, c.Before[v]))
 		}
 	}
 	for _, v := range byName(c.Start) {
-		described.Inputs = append(described.Inputs, record.Input{Name: v.Name, Value: v.Show(c.Start[v])})
+		described.Inputs = append(described.Inputs, inputOf(v.Name, v, c.Start[v]))
 	}
 	return described
+}
+
+func inputOf(name string, v *spec.Variable, value expr.Value) record.Input {
+	return record.Input{Name: name, Value: v.Show(value), Unit: v.Type.Unit.String()}
 }

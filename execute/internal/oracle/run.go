@@ -1,5 +1,7 @@
 package oracle
 
+// @relation(TOR-VERDICT-1, scope=file)
+
 import (
 	"errors"
 	"maps"
@@ -199,7 +201,7 @@ func (r *run) layOutCall(s setup) {
 	} else {
 		r.set(plain)
 	}
-	r.confirmAll(s.holds)
+	r.confirmAll(s)
 	r.readBack(s.state, r.Planned, r.before)
 	r.readBefore(r.before)
 	r.confirmStart()
@@ -300,6 +302,7 @@ func (r *run) resultVariables() []*spec.Variable {
 	return variables
 }
 
+// @implements TOR-VERDICT-3
 func (r *run) readResults() {
 	for _, v := range r.resultVariables() {
 		r.read(r.after, v, r.stimulate)
@@ -327,7 +330,7 @@ func (r *run) thens() []*script.Binding {
 	for _, b := range r.Applies {
 		for _, v := range variablesOf(lasting(r.Case, b)) {
 			if isObject(v) && !r.control {
-				all = append(all, r.then(v.Phrase(r.Values[v])))
+				all = append(all, r.then(r.lastingPhrase(v, r.Values)))
 			}
 		}
 	}
@@ -340,6 +343,8 @@ func (r *run) thens() []*script.Binding {
 }
 
 // askThens comes after every get, since a then may disturb the state.
+//
+// @implements TOR-VERDICT-9
 func (r *run) askThens() {
 	for _, b := range r.thens() {
 		r.stimulate(target.Request{}, func() error {

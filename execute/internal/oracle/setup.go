@@ -22,6 +22,7 @@ type setup struct {
 	variables, state []*spec.Variable
 	// events raise those that happen, and holds confirm the objects.
 	events, holds []*script.Binding
+	rivals        []rival
 }
 
 func (r *run) sortOut() (s setup, err error) {
@@ -42,7 +43,9 @@ func (r *run) sortOut() (s setup, err error) {
 		}
 	}
 	for _, v := range s.variables {
-		wanted, ok := establishing(v, r.Planned(v))
+		value := r.Planned(v)
+		v = establishedFor(r.Case, v)
+		wanted, ok := establishing(v, value)
 		if !ok {
 			continue
 		}
@@ -54,6 +57,8 @@ func (r *run) sortOut() (s setup, err error) {
 			s.events = append(s.events, b)
 		case b.Holds != nil:
 			s.holds = append(s.holds, b.Holds)
+		case v.Exclusive != nil:
+			s.rivals = append(s.rivals, r.rivalsOf(v)...)
 		}
 	}
 	if len(unbound) > 0 {
@@ -112,6 +117,9 @@ func (r *run) bind(variables []*spec.Variable, values spec.Lookup, add adder) sp
 			if !slices.Contains(givens, g) {
 				givens = append(givens, g)
 			}
+		case isOtherState(v, values(v)):
+		case v.Exclusive != nil:
+			givens = append(givens, given{binding: stateBinding(r.library, establishedFor(r.Case, v))})
 		case isObject(v):
 			givens = append(givens, given{binding: r.library.Phrase(script.Given, v.Phrase(values(v)))})
 		case v.Role == spec.Data && !v.IsInput():
@@ -192,9 +200,12 @@ func onTheWire(state spec.Assignment) target.Values {
 	return values
 }
 
-func (r *run) confirmAll(holds []*script.Binding) {
-	for _, b := range holds {
+func (r *run) confirmAll(s setup) {
+	for _, b := range s.holds {
 		r.add(target.Request{}, func() error { return r.confirm(b) })
+	}
+	for _, other := range s.rivals {
+		r.add(target.Request{}, func() error { return r.refute(other) })
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // it to an object that no script can establish. No previous(P) is part of it.
 func (p *Plan) bindableStart(c *ism.Case) spec.Assignment {
 	for v, value := range c.Start {
-		if isObject(v) && p.library.Phrase(script.Given, v.Phrase(value)) == nil {
+		if isObject(v) && !isOtherState(v, value) && p.library.Phrase(script.Given, v.Phrase(value)) == nil {
 			return nil
 		}
 	}
@@ -195,7 +195,11 @@ func (r *run) startingValue(v *spec.Variable) expr.Value {
 // confirms: the start may have made its phrase false. It restarts the target.
 func (r *run) objectRestingOnStart() (object, state *spec.Variable, err error) {
 	for _, object := range byName(r.Values) {
-		if !isObject(object) || r.library.Phrase(script.Given, object.Phrase(r.Values[object])).Holds != nil {
+		if !isObject(object) || isOtherState(object, r.Values[object]) {
+			continue
+		}
+		established := r.library.Phrase(script.Given, establishedFor(r.Case, object).Phrase(r.Values[object]))
+		if established.Holds != nil {
 			continue
 		}
 		for _, value := range phraseValues(object) {

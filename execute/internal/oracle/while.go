@@ -71,10 +71,12 @@ func (r *run) stateAfter(v *spec.Variable) aftermath {
 }
 
 func (r *run) objectAfter(v *spec.Variable) aftermath {
-	text := v.Phrase(r.Values[v])
+	text := r.lastingPhrase(v, r.Values)
 	checks := r.judged[r.then(text)]
 	open, isOpen := first(checks, record.Unknown)
 	switch {
+	case anyHas(checks, record.Failed) && text != v.Phrase(r.Values[v]):
+		return aftermath{doubt: fmt.Sprintf("%q is false by now, and no script binds then(%q)", text, v.Phrase(r.Values[v]))}
 	case anyHas(checks, record.Failed):
 		return aftermath{change: fmt.Sprintf("%q is false", text)}
 	case isOpen:

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/execute/internal/process"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A Build is a list of commands that run in one folder.
@@ -62,9 +62,9 @@ func Quick(dir, out string, commands [][]string) *Build {
 }
 
 var (
-	needless = regexp.MustCompile(`^(--coverage|-f(profile-arcs|profile-instr-generate|test-coverage|` +
+	needless = lazy.Regexp(`^(--coverage|-f(profile-arcs|profile-instr-generate|test-coverage|` +
 		`condition-coverage|coverage-mapping|coverage-mcdc)|-Werror.*)$`)
-	inputFile = regexp.MustCompile(`^[^-].*\.(c|cc|cpp|cxx|s|S|o|a|so)$`)
+	inputFile = lazy.Regexp(`^[^-].*\.(c|cc|cpp|cxx|s|S|o|a|so)$`)
 )
 
 func isInput(command []string, i int) bool {
@@ -124,7 +124,7 @@ func (s *step) upToDate(digestOf func(string) digest) bool {
 }
 
 var (
-	listed   = regexp.MustCompile(`(?:\\[ #]|\S)+`)
+	listed   = lazy.Regexp(`(?:\\[ #]|\S)+`)
 	unescape = strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
 )
 

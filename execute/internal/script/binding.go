@@ -1,5 +1,7 @@
 package script
 
+// @relation(TOR-VERDICT-9, TOR-DOMAIN-3, scope=file)
+
 import (
 	"errors"
 	"fmt"

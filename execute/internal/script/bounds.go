@@ -2,8 +2,10 @@ package script
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/metrics"
 	"slices"
+	"time"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -14,8 +16,8 @@ import (
 const (
 	// maxItems bounds what one operation makes of a range or a repetition.
 	maxItems = 1 << 24
-	// maxLoadMemory bounds what the heap grows by while a file is loaded.
-	maxLoadMemory = 1 << 30
+	// maxMemory bounds what the heap grows by while a file is loaded, or a case runs.
+	maxMemory = 1 << 30
 )
 
 // No script can spell these. $items(x) and $count(n, length) return their first argument if it is within bounds.
@@ -163,26 +165,39 @@ func guard(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
 	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: name}, Lparen: at, Rparen: at, Args: args}
 }
 
-// watchMemory stops a thread under which the heap grows by more than limit. That is fair only where nothing else
-// is at work, and so not to a case. A value can double in a few steps, so it looks often while that costs little.
+// watchMemory stops a thread under which the heap grows by more than limit. Go cannot tell whose memory it is, so
+// a thread that is at work beside the one at fault may be stopped too. A value can double in a few steps, so it
+// looks often, though at the heap only once enough time has passed to fill some of it.
 func watchMemory(thread *starlark.Thread, limit uint64) {
-	const early, often, seldom = 100_000, 4, 1024
-	// The collector lets garbage grow as large as what was there before.
+	const steps, pause = 8, time.Millisecond
+	// The rest of the program may grow meanwhile, in proportion to its size.
 	most := 2*heapSize() + limit
+	looked := time.Now()
 	onMaxSteps := thread.OnMaxSteps
 	thread.OnMaxSteps = func(thread *starlark.Thread) {
-		switch {
-		case thread.Steps >= maxSteps:
+		if thread.Steps >= maxSteps {
 			onMaxSteps(thread)
-		case heapSize() > most:
-			thread.Cancel(fmt.Sprintf("it took more than %d MiB of memory", limit>>20))
-		case thread.Steps < early:
-			thread.SetMaxExecutionSteps(thread.Steps + often)
-		default:
-			thread.SetMaxExecutionSteps(min(thread.Steps+seldom, maxSteps))
+			return
 		}
+		thread.SetMaxExecutionSteps(min(thread.Steps+steps, maxSteps))
+		if time.Since(looked) < pause {
+			return
+		}
+		if keepsMoreThan(most) {
+			thread.Cancel(fmt.Sprintf("more than %d MiB of memory were taken while it ran", limit>>20))
+		}
+		looked = time.Now()
 	}
-	thread.SetMaxExecutionSteps(often)
+	thread.SetMaxExecutionSteps(steps)
+}
+
+// keepsMoreThan does not count garbage.
+func keepsMoreThan(size uint64) bool {
+	if heapSize() <= size {
+		return false
+	}
+	runtime.GC()
+	return heapSize() > size
 }
 
 func heapSize() uint64 {

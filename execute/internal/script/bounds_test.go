@@ -49,13 +49,18 @@ if f() != [[0, 0, 0, 1, 7, 7], {"a": 1, "b": 2}, 0, True, [(0, 9)], 2, [1, 0], 1
 	}
 }
 
-func TestAThreadThatFillsMemoryIsStopped(t *testing.T) {
-	runtime.GC()
-	thread := newThread()
-	watchMemory(thread, 8<<20)
-	const text = "kept = ['x' * (1 << 20) for _ in range(64)]"
-	_, err := starlark.ExecFileOptions(dialect, thread, "a.star", text, nil)
-	if err == nil || !strings.Contains(err.Error(), "more than 8 MiB of memory") {
-		t.Error(err)
+func TestOnlyAThreadThatKeepsMemoryIsStopped(t *testing.T) {
+	for text, stopped := range map[string]bool{
+		"kept = ['x' * (1 << 20) for _ in range(128)]":               true,
+		"for _ in range(99999): x = 'x'\nfor _ in range(28): x += x": true,
+		"lengths = [len('x' * (1 << 20)) for _ in range(64)]":        false,
+	} {
+		runtime.GC()
+		options := *dialect
+		options.GlobalReassign = true
+		_, err := starlark.ExecFileOptions(&options, newThread(8<<20), "a.star", text, nil)
+		if (err != nil) != stopped || stopped && !strings.Contains(err.Error(), "more than 8 MiB of memory") {
+			t.Errorf("%s: %v", text, err)
+		}
 	}
 }

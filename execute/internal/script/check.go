@@ -1,5 +1,7 @@
 package script
 
+// @relation(TOR-VERDICT-12, scope=file)
+
 import (
 	"errors"
 	"fmt"

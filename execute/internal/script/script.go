@@ -87,6 +87,7 @@ func Load(p *project.Project, units *unit.Graph, builtins starlark.StringDict, p
 	for _, f := range p.Scripts {
 		l.module(f.Path)
 	}
+	l.bindOpposites(p.Spec.Entities)
 	for _, f := range l.declared {
 		f.Freeze()
 	}
@@ -129,18 +130,18 @@ func (l *loader) run(file string) (starlark.StringDict, error) {
 	if err != nil {
 		return nil, err
 	}
-	thread := newThread()
+	thread := newThread(maxMemory)
 	thread.Print = func(*starlark.Thread, string) {}
 	thread.Load = func(_ *starlark.Thread, name string) (starlark.StringDict, error) { return l.load(file, name) }
-	watchMemory(thread, maxLoadMemory)
 	return program.Init(thread, l.predeclared)
 }
 
-func newThread() *starlark.Thread {
+// newThread returns a thread that is bounded in steps, and in bytes of memory.
+func newThread(memory uint64) *starlark.Thread {
 	thread := &starlark.Thread{OnMaxSteps: func(thread *starlark.Thread) {
 		thread.Cancel(fmt.Sprintf("it took more than %d million steps", maxSteps/1_000_000))
 	}}
-	thread.SetMaxExecutionSteps(maxSteps)
+	watchMemory(thread, memory)
 	return thread
 }
 

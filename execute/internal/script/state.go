@@ -43,7 +43,7 @@ func (l *Library) state(t *language.Trial) *state {
 	if s, ok := t.Script.(*state); ok {
 		return s
 	}
-	s := &state{library: l, trial: t, thread: newThread(), members: starlark.StringDict{}}
+	s := &state{library: l, trial: t, thread: newThread(maxMemory), members: starlark.StringDict{}}
 	s.thread.SetLocal(stateKey, s)
 	s.thread.Print = func(_ *starlark.Thread, text string) {
 		if n := len(t.Record.Log); n < maxPrints {

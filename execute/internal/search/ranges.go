@@ -78,7 +78,10 @@ func (s *ranges) Allows(point) bool { return true }
 func (s *ranges) values(p point) (texts []string) {
 	for i, r := range s.Ranges {
 		text := number(p[i])
-		if r.IsTime {
+		switch {
+		case r.Unit != nil:
+			text = testlet.Quantity(text, r.Unit)
+		case r.IsTime:
 			text += " s"
 		}
 		texts = append(texts, text)

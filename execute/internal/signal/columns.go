@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 )
 
@@ -31,7 +32,7 @@ func (r *Recording) Header(name string) string {
 }
 
 // index is a suffix that names an element, and no unit.
-var index = regexp.MustCompile(`[\[(]\d+[\])]$`)
+var index = lazy.Regexp(`[\[(]\d+[\])]$`)
 
 func isElement(cell, name string) bool { return index.MatchString(cell) && !index.MatchString(name) }
 
@@ -65,6 +66,9 @@ func (r *Recording) read(columns []Column) (all []*Series, rows Rows, err error)
 		}
 		all, rightmost = append(all, &Series{}), max(rightmost, places[i])
 	}
+	if err := r.checkUnits(r.header, 1, columns, places, true); err != nil {
+		return nil, rows, err
+	}
 	last := math.Inf(-1)
 	reader := r.reader(r.body)
 	_, _ = reader.Read()
@@ -91,6 +95,10 @@ func (r *Recording) read(columns []Column) (all []*Series, rows Rows, err error)
 		// Loggers often give the units a row of their own, below the header.
 		if math.IsInf(last, -1) && isUnitCell(row[r.time]) {
 			r.takeUnit(row[r.time])
+			line, _ := reader.FieldPos(0)
+			if err := r.checkUnits(row, line, columns, places, false); err != nil {
+				return nil, rows, err
+			}
 			continue
 		}
 		inUnits, ok := r.sample(Real, row[r.time])

@@ -1,10 +1,11 @@
 package signal
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // wholeCell is the element of a signal that has its column to itself.
@@ -12,7 +13,7 @@ const wholeCell = -1
 
 const elementRemedy = "list all the elements in the cell with spaces between them; they count from 0"
 
-var elementName = regexp.MustCompile(`^([^\[]+)\[([0-9]{1,9})\]$`)
+var elementName = lazy.Regexp(`^([^\[]+)\[([0-9]{1,9})\]$`)
 
 // place finds the column of a signal. That of P[2] may be one of the whole array P, as FMI tools write it.
 func (r *Recording) place(name string) (column, element int, err error) {

@@ -1,5 +1,7 @@
 package signal
 
+// @relation(TOR-MONITOR-16, TOR-MONITOR-17, scope=file)
+
 import (
 	"cmp"
 	"fmt"

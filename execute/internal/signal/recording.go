@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/source"
@@ -46,7 +47,7 @@ const (
 )
 
 // grouped is a number that is another if its mark groups thousands.
-var grouped = regexp.MustCompile(`^[-+]?[1-9][0-9]{0,2},[0-9]{3}$`)
+var grouped = lazy.Regexp(`^[-+]?[1-9][0-9]{0,2},[0-9]{3}$`)
 
 // Open reads a recording as far as its header: the first row with a cell that
 // is "time" or "t".
@@ -130,7 +131,12 @@ func (r *Recording) column(name string) (int, error) {
 // Recorded gives the type in which to read a column that stands for values of some type.
 // Any number will do for a number, and only a float may be NaN or infinite.
 func Recorded(t *expr.Type) *expr.Type {
-	if t == nil || t.Numeric() && t.Bits == 0 {
+	switch {
+	case t != nil && t.Bits == 0 && t.Unit != nil:
+		measured := *Real
+		measured.Unit = t.Unit
+		return &measured
+	case t == nil || t.Numeric() && t.Bits == 0:
 		return Real
 	}
 	return t

@@ -1,18 +1,18 @@
 package signal
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 )
 
 // Each of these captures the word that may be a unit of time.
 var (
 	// titledUnit finds "Time unit: ms" and "times in ms", but not "Sample time: 10 ms".
-	titledUnit = regexp.MustCompile(`(?i)\b(?:times?|timestamps?|timebase)[ _]?(?:units?|base|scale|are|is)?` +
+	titledUnit = lazy.Regexp(`(?i)\b(?:times?|timestamps?|timebase)[ _]?(?:units?|base|scale|are|is)?` +
 		`(?:\s+in)?[\s:=,;"\[(]+(\pL+)(?:$|[^\pL/'])`)
-	unitCell = regexp.MustCompile(`^[\s\[(]*(\pL+)[\s\])]*$`)
+	unitCell = lazy.Regexp(`^[\s\[(]*(\pL+)[\s\])]*$`)
 )
 
 // headerUnit reports whether a cell heads a column of time, and gives the unit that it names, if any.

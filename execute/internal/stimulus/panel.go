@@ -69,6 +69,7 @@ func (s *Subject) newPanel(behaviours []*spec.Behaviour, step time.Duration) *pa
 		p.monitors = append(p.monitors, m)
 		p.rules = append(p.rules, p.rulesOf(b)...)
 		p.noteAtoms(b.Formulas()...)
+		p.noteMargins(b)
 	}
 	for _, r := range p.rules {
 		for _, e := range r.effects {
@@ -165,6 +166,7 @@ func (p *panel) noteAtoms(trees ...*expr.Node) {
 			continue
 		}
 		atom = p.withoutLooks(atom)
+		p.noteConverted(atom)
 		reads := spec.VariablesOf(atom)
 		atom.Walk(func(n *expr.Node) {
 			value := n.Value

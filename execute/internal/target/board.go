@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"strconv"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A board may be reset at any time, and its line may lose or change a byte. So it
@@ -16,7 +17,7 @@ const startedLine = `{"started":true}`
 
 func isStarted(line []byte) bool { return string(bytes.TrimSpace(line)) == startedLine }
 
-var checksumEnding = regexp.MustCompile(`"crc":"([0-9a-f]{8})"}\r*\n$`)
+var checksumEnding = lazy.Regexp(`"crc":"([0-9a-f]{8})"}\r*\n$`)
 
 // splitChecksum returns what the checksum of a reply covers, and the checksum.
 func splitChecksum(reply []byte) (body []byte, stated uint32, found bool) {

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 )
 
@@ -24,7 +24,7 @@ var bareWords = []struct {
 
 // token matches a string, so that no word is looked for in it, or a run of what
 // numbers and words are made of.
-var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\w]+`)
+var token = lazy.Regexp(`"(?:[^"\\]|\\.)*"|[-+.\w]+`)
 
 func parse(line []byte) (Values, error) {
 	line = bytes.TrimSpace(line)

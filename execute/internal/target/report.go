@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A checker is a tool that watches a program run, and reports in its output.
@@ -16,7 +17,7 @@ type checker struct {
 	clue string
 	// report matches a line as the tool words it, and not the mere mention of its
 	// words. Its group is what a reader is told.
-	report *regexp.Regexp
+	report *lazy.Pattern
 }
 
 const sanitizers = `(?:(?:HW)?Address|Leak|Memory|Thread|UndefinedBehavior|Type|Realtime)Sanitizer`
@@ -38,23 +39,23 @@ const valgrindErrors = `(?:Invalid (?:read|write|free|alignment|size)|Mismatched
 // A report may follow half a line of the program's own, so most have no ^.
 var checkers = []checker{
 	{"UndefinedBehaviorSanitizer", "runtime error: ",
-		regexp.MustCompile(`(\S+\.[A-Za-z][\w+]*:\d+:\d+: runtime error: .+)`)},
+		lazy.Regexp(`(\S+\.[A-Za-z][\w+]*:\d+:\d+: runtime error: .+)`)},
 	{"UndefinedBehaviorSanitizer", "runtime error: ",
-		regexp.MustCompile(`(\S*(?::\d+|<unknown>|\+0x[0-9a-f]+\)): runtime error: ` + undefined + `.*)`)},
-	{"UndefinedBehaviorSanitizer", "ubsan: ", regexp.MustCompile(`^ubsan: ([a-z]+(?:-[a-z]+)+)(?: by 0x[0-9a-f]+)?$`)},
-	{"a sanitizer", "Sanitizer: ", regexp.MustCompile(`==\d+== ?(?:ERROR|WARNING): (` + sanitizers + `: .+)`)},
-	{"a sanitizer", "Sanitizer: ", regexp.MustCompile(`WARNING: (ThreadSanitizer: .+) \(pid=\d+\)$`)},
+		lazy.Regexp(`(\S*(?::\d+|<unknown>|\+0x[0-9a-f]+\)): runtime error: ` + undefined + `.*)`)},
+	{"UndefinedBehaviorSanitizer", "ubsan: ", lazy.Regexp(`^ubsan: ([a-z]+(?:-[a-z]+)+)(?: by 0x[0-9a-f]+)?$`)},
+	{"a sanitizer", "Sanitizer: ", lazy.Regexp(`==\d+== ?(?:ERROR|WARNING): (` + sanitizers + `: .+)`)},
+	{"a sanitizer", "Sanitizer: ", lazy.Regexp(`WARNING: (ThreadSanitizer: .+) \(pid=\d+\)$`)},
 	{"a sanitizer", "Sanitizer: ",
-		regexp.MustCompile(`^SUMMARY: (` + sanitizers + `: (?:[a-z]+(?:-[a-z]+)+ |data race |[1-9]\d* byte).*)`)},
-	{"Valgrind", "== ", regexp.MustCompile(`==(?:[\d:.]+ )?\d+== (` + valgrindErrors + `.*)`)},
-	{"the race detector", "DATA RACE", regexp.MustCompile(`^WARNING: (DATA RACE)$`)},
+		lazy.Regexp(`^SUMMARY: (` + sanitizers + `: (?:[a-z]+(?:-[a-z]+)+ |data race |[1-9]\d* byte).*)`)},
+	{"Valgrind", "== ", lazy.Regexp(`==(?:[\d:.]+ )?\d+== (` + valgrindErrors + `.*)`)},
+	{"the race detector", "DATA RACE", lazy.Regexp(`^WARNING: (DATA RACE)$`)},
 }
 
 var (
-	colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	colour = lazy.Regexp("\x1b\\[[0-9;]*m")
 	// Addresses, and counts of what came before, differ from run to run.
-	address = regexp.MustCompile(`0x[0-9a-f]{8,}`)
-	details = regexp.MustCompile(` (?:on (?:unknown )?address|at pc|in loss record) .*|^[\d,]+ .*bytes in [\d,]+ `)
+	address = lazy.Regexp(`0x[0-9a-f]{8,}`)
+	details = lazy.Regexp(` (?:on (?:unknown )?address|at pc|in loss record) .*|^[\d,]+ .*bytes in [\d,]+ `)
 )
 
 // reportIn words the report that a line of a target's log is, or returns "".

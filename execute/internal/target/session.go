@@ -6,6 +6,8 @@
 // Unless that is a Fault it is gone, and every further request fails in the same way.
 package target
 
+// @relation(TOR-VERDICT-6, TOR-VERDICT-7, scope=file)
+
 import (
 	"bufio"
 	"bytes"

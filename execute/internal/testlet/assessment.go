@@ -1,5 +1,7 @@
 package testlet
 
+// @relation(TOR-MONITOR-7, scope=file)
+
 import (
 	"fmt"
 	"slices"
@@ -134,6 +136,8 @@ func displace(s *signal.Signal, direction int) []float64 {
 
 // dependsOnAnswers reports whether the check()s of an assessment would have seen other
 // outputs. A plain value does not say where it came from, so the assessment is tried on some.
+//
+// @implements TOR-MONITOR-9
 func (v *verdict) dependsOnAnswers(a assessment) bool {
 	try := func(alter alteration) ([]record.Check, error) {
 		trial := &language.Trial{Sources: v.Sources, Context: v.Context, Session: v.Session,

@@ -14,6 +14,7 @@ import (
 	"github.com/dossier/dossier/execute/internal/monitor"
 	"github.com/dossier/dossier/execute/internal/notation"
 	"github.com/dossier/dossier/execute/internal/signal"
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/record"
@@ -73,6 +74,9 @@ type compiler struct {
 	values map[constantUse]constantValue
 	// folded gives what fold has made of a tree.
 	folded map[*expr.Node]*expr.Node
+	// converted gives a formula in the physical unit of its place, and leaves tells of that of each const.
+	converted map[*expr.Node]*expr.Node
+	leaves    map[*notation.Equation]measure.Leaf
 	// firstStepTests marks each t and time that a check compares with 0.
 	firstStepTests map[*expr.Node]bool
 	// memories and seeds keep a formula that is compiled twice the same.
@@ -108,6 +112,8 @@ func (r *reader) newCompiler(t *testlet, p pick) *compiler {
 		constants:      map[string]*notation.Equation{},
 		values:         map[constantUse]constantValue{},
 		folded:         map[*expr.Node]*expr.Node{},
+		converted:      map[*expr.Node]*expr.Node{},
+		leaves:         map[*notation.Equation]measure.Leaf{},
 		firstStepTests: map[*expr.Node]bool{},
 		memories:       map[*expr.Node]memory{},
 		seeds:          map[*expr.Node]float64{},
@@ -266,7 +272,7 @@ func (c *compiler) assign(sc *scope, e *notation.Equation) *channel {
 	ch.assigned = true
 	var read []*channel
 	sc.mentions = &read
-	tree := ch.quantise(sc.check(e.Value, ch.typ))
+	tree := ch.quantise(sc.check(c.inUnitOf(e.Value, ch.Text, ch.typ, c.units().Into), ch.typ))
 	sc.store(ch.register, c.fold(tree, e.Value))
 	for _, from := range read {
 		c.feeds[from] = append(c.feeds[from], ch)

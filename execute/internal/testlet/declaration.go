@@ -163,12 +163,12 @@ func (c *compiler) declareChannel(s *notation.Channels, name notation.Name) {
 	}
 	first := ch.firstValue()
 	if s.Initial != nil {
-		first = c.constant(s.Initial, ch.typ)
+		first = c.constant(c.inUnitOf(s.Initial, ch.Text, ch.typ, c.units().Into), ch.typ)
 		ch.keeps = ch.role == record.LocalCurve
 	}
 	ch.tolerance = signal.Tolerance(ch.typ)
 	if s.Tolerance != nil {
-		ch.tolerance = c.constant(s.Tolerance, signal.Real)
+		ch.tolerance = c.constant(c.inUnitOf(s.Tolerance, ch.Text, ch.typ, c.units().Difference), signal.Real)
 		if ch.tolerance < 0 || !signal.Finite(ch.tolerance) || !ch.typ.Numeric() {
 			c.problem(s.Tolerance.At, "a tolerance is for numbers, and is not negative",
 				"for a boolean or an enumeration, write only: within TIME")
@@ -202,7 +202,7 @@ func (c *compiler) typeOf(s *notation.Channels, ch *channel) *expr.Type {
 		c.problem(ch.At, "no data requirement defines "+ch.Text+" with a simple type",
 			diag.Suggest(ch.Text, maps.Keys(c.variables), fmt.Sprintf("give it a type: %s %s: real", s.Role, ch.Text)))
 		return nil
-	case ch.variable != nil && t != nil && (t.Kind != ch.variable.Type.Kind || !t.Suits(ch.variable.Type)):
+	case ch.variable != nil && t != nil && !restates(t, ch.variable.Type):
 		v := ch.variable
 		c.problem(ch.At, fmt.Sprintf("%s gives %s the type %s", v.Parameter.Requirement, ch.Text, v.Type.Name),
 			"leave the type out here")
@@ -216,6 +216,11 @@ func (c *compiler) typeOf(s *notation.Channels, ch *channel) *expr.Type {
 		return nil
 	}
 	return t
+}
+
+// restates reports whether the type in a declaration agrees with that of a data requirement.
+func restates(t, required *expr.Type) bool {
+	return t.Kind == required.Kind && t.Suits(required) && (t.Unit == nil || t.Unit.Equal(required.Unit))
 }
 
 func (c *compiler) declareList(s *notation.List) {

@@ -1,5 +1,7 @@
 package testlet
 
+// @relation(TOR-MONITOR-8, scope=file)
+
 import (
 	"slices"
 
@@ -113,6 +115,8 @@ func (c *testCase) hasOwnCheck(id string) bool {
 
 // judgeClaims keeps a case from passing for a requirement of which it checked
 // nothing.
+//
+// @implements TOR-MONITOR-4
 func (v *verdict) judgeClaims() {
 	for _, demand := range v.dormant {
 		if slices.Contains(v.Record.Requirements, demand.Requirement) {

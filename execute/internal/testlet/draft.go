@@ -2,13 +2,13 @@ package testlet
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/execute/internal/language"
 	"github.com/dossier/dossier/execute/internal/notation"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
@@ -129,8 +129,8 @@ func (t *testlet) phrase(meaning *channel) (p Phrase) {
 }
 
 var (
-	plainName  = regexp.MustCompile(`^[\pL_][\pL0-9_.]*(\[[0-9]+\](\.[\pL0-9_.]+)?)*$`)
-	plainLabel = regexp.MustCompile(`^\pL[\pL0-9_]*([-.][\pL0-9_]+)*$`)
+	plainName  = lazy.Regexp(`^[\pL_][\pL0-9_.]*(\[[0-9]+\](\.[\pL0-9_.]+)?)*$`)
+	plainLabel = lazy.Regexp(`^\pL[\pL0-9_]*([-.][\pL0-9_]+)*$`)
 	keywords   = []string{"if", "and", "or", "not", "implies", "then", "else", "after", "when", "do", "within", "verifies"}
 )
 

@@ -20,14 +20,14 @@ import (
 
 // check gives the tree of a formula that must suit a type. A nil type suits any.
 func (sc *scope) check(written *expr.Node, want *expr.Type) *expr.Node {
-	tree, err := expr.Check(written, want, sc)
+	tree, err := expr.Check(sc.inUnits(written), want, sc)
 	sc.take(written.At, err)
 	return sc.fold(tree, written)
 }
 
 // checkPair gives the trees of two formulas of one type.
 func (sc *scope) checkPair(a, b *expr.Node, want *expr.Type) (x, y *expr.Node) {
-	trees, err := expr.CheckAlike([]*expr.Node{a, b}, want, sc)
+	trees, err := expr.CheckAlike(sc.inOneUnit(a, b), want, sc)
 	sc.take(a.At, err)
 	return sc.fold(trees[0], a), sc.fold(trees[1], b)
 }
@@ -142,7 +142,8 @@ func (sc *scope) nanoseconds(written *expr.Node) *expr.Node {
 		sc.problem(written.At, "the time "+written.Text+" has no unit", "add us, ms, s, min or h")
 		return nil
 	}
-	scaled := apply(expr.Multiply, sc.check(written, signal.Real), realConstant(1e9))
+	converted := sc.inUnitOf(written, "a time", inSeconds(), sc.units().Into)
+	scaled := apply(expr.Multiply, sc.check(converted, signal.Real), realConstant(1e9))
 	tree := sc.fold(machine.Rounded.Call(scaled), written)
 	if !isConstant(tree) {
 		return tree

@@ -1,5 +1,7 @@
 package testlet
 
+// @relation(TOR-MONITOR-14, scope=file)
+
 import (
 	"slices"
 

@@ -28,6 +28,9 @@ type catalogue struct {
 	doing   map[string][]*spec.Behaviour
 	// phrases holds the keys of their events, objects and actions.
 	phrases map[string]bool
+	// stateSets are those of all entities.
+	stateSets      []*spec.StateSet
+	typesHaveUnits bool
 }
 
 func newCatalogue(s *spec.Specification) catalogue {
@@ -49,6 +52,15 @@ func newCatalogue(s *spec.Specification) catalogue {
 				if i >= len(p.Name) && (r == '.' || r == '[') {
 					c.parts[v.Name[:i]] = append(c.parts[v.Name[:i]], v)
 				}
+			}
+		}
+	}
+	c.typesHaveUnits = s.HasUnits()
+	for _, e := range s.Entities {
+		for _, set := range e.States {
+			c.stateSets = append(c.stateSets, set)
+			for _, v := range set.States {
+				c.phrases[spec.PhraseKey(v.Name)] = true
 			}
 		}
 	}
@@ -100,6 +112,9 @@ func (c *compiler) compilePhrases() map[string]*channel {
 		sc := &scope{compiler: c, code: &c.observe, stream: key, readsOutput: &ch.readsOutput, mentions: &ch.reads}
 		sc.store(ch.register, sc.check(e.Value, signal.Boolean))
 		phrases[key] = ch
+	}
+	for _, set := range c.stateSets {
+		c.compileStates(set, phrases)
 	}
 	return phrases
 }

@@ -18,6 +18,8 @@ type Range struct {
 	Low, High float64
 	// IsTime is set if its ends are times, in seconds.
 	IsTime bool
+	// Unit is the physical unit of its ends, if they have one.
+	Unit *expr.Unit
 }
 
 // openRange is the middle of a range, for which a search puts in other values.
@@ -25,6 +27,9 @@ func (c call) openRange() *expr.Node {
 	sc := c.sc
 	before := sc.mistakes
 	r := Range{Range: c.Range, IsTime: sc.isTime(c.Args[0]) || sc.isTime(c.Args[1])}
+	if sc.hasUnits(c.Node) {
+		r.Unit = sc.units().LeafOf(c.Node).Unit
+	}
 	count := len(sc.ranges)
 	r.Low, r.High = sc.constant(c.Args[0], signal.Real), sc.constant(c.Args[1], signal.Real)
 	switch {

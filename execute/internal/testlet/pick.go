@@ -6,12 +6,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/execute/internal/notation"
 	"github.com/dossier/dossier/internal/covering"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -76,7 +76,7 @@ func (r *reader) pick(t *testlet) []pick {
 	return picks
 }
 
-var unsafeInID = regexp.MustCompile(`[^\pL\pN_.-]+`)
+var unsafeInID = lazy.Regexp(`[^\pL\pN_.-]+`)
 
 // slug makes a name fit for an ID, which also names a recording's file.
 func slug(name string) string {

@@ -1,5 +1,7 @@
 package testlet
 
+// @relation(TOR-MONITOR-15, scope=file)
+
 import (
 	"errors"
 	"fmt"
@@ -32,6 +34,8 @@ type playback struct {
 // play judges the case on a recording. The case first follows the recorded outputs
 // at its own step, which settles its inputs and its length. The trace is then made
 // from every row.
+//
+// @implements TOR-MONITOR-16
 func (c *testCase) play(t *language.Trial, file string) (*trace, error) {
 	p, err := c.openPlayback(t, file)
 	if err != nil {

@@ -194,7 +194,7 @@ func (c *compiler) valueOf(definition *notation.Equation, want *expr.Type) (*exp
 		Position: definition.At, Message: use.name + " is defined by itself", Remedy: "give it a value",
 	}}
 
-	tree, err := expr.Check(definition.Value, use.want, c.nowhere())
+	tree, err := expr.Check(c.inUnits(definition.Value), use.want, c.nowhere())
 	tree = c.fold(tree, definition.Value)
 	if varying(tree) {
 		tree, err = nil, notConstant(definition.Value)

@@ -1,5 +1,7 @@
 package testlet
 
+// @relation(TOR-MONITOR-6, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -176,6 +178,8 @@ func (v *verdict) report(f *signal.Finding) {
 }
 
 // judgeMonitors lists, beside the claimed requirements, those that triggered.
+//
+// @implements TOR-MONITOR-3
 func (v *verdict) judgeMonitors() {
 	run := v.monitored()
 	findings := v.monitor(run)
@@ -327,6 +331,8 @@ func (v *verdict) specialsOf(ch *channel) (specials []expr.Value) {
 }
 
 // judgeTransitions keeps a case from passing that may have missed a state, and its checks.
+//
+// @implements TOR-MONITOR-13
 func (v *verdict) judgeTransitions() {
 	if v.undecided != "" {
 		v.Check(record.Check{Subject: "a transition", Expected: "a condition that is true or false",

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -18,7 +19,7 @@ type Unit struct {
 	project.Unit
 	// Level is 1 for a unit that uses none, and else one above the highest used.
 	Level int
-	// Requirements are those that belong to the unit, in order of writing.
+	// Requirements are those that belong to the unit, in order of writing. An ID may repeat.
 	Requirements []string
 	// Operations are those that the scripts define for it.
 	Operations []string
@@ -39,12 +40,14 @@ type Graph struct {
 	// a project without [[units]] it is the only one.
 	Top *Unit
 
-	byName, byService, bySignal, byRequirement map[string]*Unit
+	byName, byService, bySignal map[string]*Unit
+	// byRequirement is indexed on first use where there is one unit, since a project in prose never asks.
+	byRequirement func() map[string]*Unit
 }
 
 // Build makes the graph of a project whose settings have passed their check.
 func Build(p *project.Project, problems *diag.List) *Graph {
-	g := &Graph{byName: map[string]*Unit{}, byService: map[string]*Unit{}, bySignal: map[string]*Unit{}, byRequirement: make(map[string]*Unit, len(p.Requirements))}
+	g := &Graph{byName: map[string]*Unit{}, byService: map[string]*Unit{}, bySignal: map[string]*Unit{}}
 	top := project.Unit{Name: p.Settings.Project.Name}
 	used := map[string]bool{}
 	for _, declared := range p.Settings.Units {
@@ -77,7 +80,11 @@ func Build(p *project.Project, problems *diag.List) *Graph {
 	g.Units, g.byName[top.Name] = append(g.Units, g.Top), g.Top
 	g.place(g.Top)
 	slices.SortFunc(g.Units, func(a, b *Unit) int { return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Name, b.Name)) })
-	g.assign(p, problems)
+	if g.Declared() {
+		g.assign(p, problems)
+	} else {
+		g.assignAllToTop(p)
+	}
 	return g
 }
 
@@ -97,6 +104,20 @@ func (g *Graph) place(u *Unit) {
 // Declared reports whether the project has [[units]].
 func (g *Graph) Declared() bool { return len(g.Units) > 1 }
 
+func (g *Graph) assignAllToTop(p *project.Project) {
+	g.Top.Requirements = make([]string, len(p.Requirements))
+	for i, r := range p.Requirements {
+		g.Top.Requirements[i] = r.ID
+	}
+	g.byRequirement = sync.OnceValue(func() map[string]*Unit {
+		units := make(map[string]*Unit, len(g.Top.Requirements))
+		for _, id := range g.Top.Requirements {
+			units[id] = g.Top
+		}
+		return units
+	})
+}
+
 // assign gives each requirement its unit: by its service, by its attribute, or
 // by the channels that it drives.
 func (g *Graph) assign(p *project.Project, problems *diag.List) {
@@ -104,6 +125,8 @@ func (g *Graph) assign(p *project.Project, problems *diag.List) {
 	for _, s := range p.Spec.Services {
 		interfaces[s.Requirement] = s.Name
 	}
+	byRequirement := make(map[string]*Unit, len(p.Requirements))
+	g.byRequirement = func() map[string]*Unit { return byRequirement }
 	for _, r := range p.Requirements {
 		service := interfaces[r.ID]
 		if r.Behaviour != nil && r.Behaviour.Service != nil {
@@ -111,8 +134,6 @@ func (g *Graph) assign(p *project.Project, problems *diag.List) {
 		}
 		u := g.byService[service]
 		switch {
-		case !g.Declared():
-			u = g.Top
 		case r.Unit != "":
 			named, err := g.Named(r.Unit, r.Position)
 			problems.Take(r.Position, err)
@@ -133,8 +154,8 @@ func (g *Graph) assign(p *project.Project, problems *diag.List) {
 			}
 			u = g.highest(driven)
 		}
-		if u != nil && g.byRequirement[r.ID] == nil {
-			g.byRequirement[r.ID], u.Requirements = u, append(u.Requirements, r.ID)
+		if u != nil && byRequirement[r.ID] == nil {
+			byRequirement[r.ID], u.Requirements = u, append(u.Requirements, r.ID)
 		}
 	}
 }
@@ -168,7 +189,7 @@ func (g *Graph) OfService(name string) *Unit { return g.byService[name] }
 func (g *Graph) OfSignal(name string) *Unit { return g.bySignal[name] }
 
 // OfRequirement returns the unit that a requirement belongs to, or nil.
-func (g *Graph) OfRequirement(id string) *Unit { return g.byRequirement[id] }
+func (g *Graph) OfRequirement(id string) *Unit { return g.byRequirement()[id] }
 
 // OfCase returns the unit of a case: the one named, if any, and else the
 // highest among its requirements' units.
@@ -176,7 +197,7 @@ func (g *Graph) OfCase(named string, requirements []string, at diag.Position) (*
 	if named == "" {
 		units := make([]*Unit, len(requirements))
 		for i, id := range requirements {
-			units[i] = g.byRequirement[id]
+			units[i] = g.byRequirement()[id]
 		}
 		return g.highest(units), nil
 	}
@@ -185,7 +206,7 @@ func (g *Graph) OfCase(named string, requirements []string, at diag.Position) (*
 		return nil, err
 	}
 	for _, id := range requirements {
-		if owner := g.byRequirement[id]; owner != nil && owner != g.Top && !u.Reaches(owner) {
+		if owner := g.byRequirement()[id]; owner != nil && owner != g.Top && !u.Reaches(owner) {
 			return nil, diag.Problem{Position: at,
 				Message: fmt.Sprintf("a test of unit %s verifies %s, which belongs to %s", u.Name, id, owner.Name),
 				Remedy:  fmt.Sprintf("put the test in %s or in a unit above it", owner.Name)}

@@ -1,5 +1,7 @@
 package unit
 
+// @relation(TOR-VERDICT-13, scope=file)
+
 import (
 	"cmp"
 	"fmt"

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"modernc.org/cc/v4"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -37,7 +37,7 @@ func (r *reader) addMacros(ctx context.Context, in *translation) {
 	}
 }
 
-var failedAssertion = regexp.MustCompile(`(?m)error: .*disputed (\w+)"?$`)
+var failedAssertion = lazy.Regexp(`(?m)error: .*disputed (\w+)"?$`)
 
 // disputedMacros has the compiler confirm each number that depends on a size.
 // The front end knows the widths of types, but not all ways of packing them.

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
 	"modernc.org/cc/v4"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // signature models a function, and lists what it had to ignore.
@@ -79,7 +80,7 @@ func writtenNames(prototype *cc.Declarator) []string {
 	return names
 }
 
-var lengthName = regexp.MustCompile(
+var lengthName = lazy.Regexp(
 	`(?i)^(n|nb|nr|nmemb|n_.*|num.*|.*(len|length|size|sz|count|cnt|bytes|capacity|elems|elements|items)(_.*)?)$`)
 
 // lengthOf finds the parameter that gives the size of the i-th, or returns -1.

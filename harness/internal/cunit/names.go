@@ -2,10 +2,10 @@ package cunit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -68,7 +68,7 @@ func (u *Unit) Renamings() []Renaming {
 	return all
 }
 
-var notInName = regexp.MustCompile(`^\d|\W`)
+var notInName = lazy.Regexp(`^\d|\W`)
 
 // nameOf puts the file before a static name that the unit has twice.
 func (r *reader) nameOf(s *symbol) string {

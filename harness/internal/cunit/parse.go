@@ -6,13 +6,13 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -93,7 +93,7 @@ func (t *translation) parse() (err error) {
 	return err
 }
 
-var floatTypedef = regexp.MustCompile(`(?m)^typedef [^;\n]* (_Float\d+x?)\b`)
+var floatTypedef = lazy.Regexp(`(?m)^typedef [^;\n]* (_Float\d+x?)\b`)
 
 // freedKeywords renames the keywords of gcc that the C library defines for clang.
 func freedKeywords(text string) string {
@@ -150,7 +150,7 @@ func (t *translation) abi() (*cc.ABI, error) {
 	return abi, nil
 }
 
-var frontEndError = regexp.MustCompile(textName + `:(\d+):\d+: (.*?)(?: \(\w+\.go:.*)?(?:\n|$)`)
+var frontEndError = lazy.Regexp(textName + `:(\d+):\d+: (.*?)(?: \(\w+\.go:.*)?(?:\n|$)`)
 
 // explain words the front end's refusal of code that the compiler accepts.
 func (t *translation) explain(err error) error {

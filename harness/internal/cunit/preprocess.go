@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -42,9 +42,9 @@ type preprocessed struct {
 }
 
 var (
-	lineMarker    = regexp.MustCompile(`^# (\d+) ("(?:[^"\\]|\\.)*")((?: \d)*)$`)
-	definition    = regexp.MustCompile(`^#define ([^\s(]+)(\([^)]*\))? ?(.*)$`)
-	compilerError = regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$`)
+	lineMarker    = lazy.Regexp(`^# (\d+) ("(?:[^"\\]|\\.)*")((?: \d)*)$`)
+	definition    = lazy.Regexp(`^#define ([^\s(]+)(\([^)]*\))? ?(.*)$`)
+	compilerError = lazy.Regexp(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$`)
 )
 
 // on gives the compiler a text of C.
@@ -159,7 +159,7 @@ func (p *preprocessed) add(line string, at origin, order int) {
 	}
 }
 
-var token = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+`)
+var token = lazy.Regexp(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+`)
 
 // mentioned returns the words of the texts, and those of each macro among them.
 func (p *preprocessed) mentioned(texts []string) map[string]bool {

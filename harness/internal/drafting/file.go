@@ -2,12 +2,12 @@ package drafting
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dossier/dossier/harness/internal/cunit"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 )
@@ -27,10 +27,10 @@ type block struct {
 type blocks []block
 
 var (
-	heading     = regexp.MustCompile(`^#{1,6}\s`)
-	lastID      = regexp.MustCompile(`\n*<!-- The last ID given is (\S*?)(\d+)\. -->\n*`)
-	numbered    = regexp.MustCompile(`^(.*?)(\d+)$`)
-	declaration = regexp.MustCompile(`(?im)^([-*+] +\**` + declarationKey + `\**:\**).*(\n[ \t]+\S.*)*`)
+	heading     = lazy.Regexp(`^#{1,6}\s`)
+	lastID      = lazy.Regexp(`\n*<!-- The last ID given is (\S*?)(\d+)\. -->\n*`)
+	numbered    = lazy.Regexp(`^(.*?)(\d+)$`)
+	declaration = lazy.Regexp(`(?im)^([-*+] +\**` + declarationKey + `\**:\**).*(\n[ \t]+\S.*)*`)
 )
 
 func (d *drafter) split() blocks {
@@ -229,8 +229,8 @@ func (e *editor) removeStale() {
 }
 
 var (
-	subject = regexp.MustCompile(`(?i)^(?:\W*the\s)?\W*(\w*)`)
-	typeUse = regexp.MustCompile(`(?i)(?:of\s+type|array\s+of\s+\d+(?:\s+elements)?(?:\s+of\s+type)?)\W+(\w+)`)
+	subject = lazy.Regexp(`(?i)^(?:\W*the\s)?\W*(\w*)`)
+	typeUse = lazy.Regexp(`(?i)(?:of\s+type|array\s+of\s+\d+(?:\s+elements)?(?:\s+of\s+type)?)\W+(\w+)`)
 )
 
 func noteTypes(text string, used map[string]bool) {
@@ -239,7 +239,7 @@ func noteTypes(text string, used map[string]bool) {
 	}
 }
 
-var omission = regexp.MustCompile("(?m)^[-*+] +`(.+?)`: (.*?) *$")
+var omission = lazy.Regexp("(?m)^[-*+] +`(.+?)`: (.*?) *$")
 
 // listOmitted gives no lines, which would differ after any edit of the code.
 func (e *editor) listOmitted(omitted []cunit.Omission) {

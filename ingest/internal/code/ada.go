@@ -1,5 +1,7 @@
 package code
 
+// @relation(TOR-TAG-2, scope=file)
+
 import "strings"
 
 func adaQuoted(text string, at int, prefix string) int {

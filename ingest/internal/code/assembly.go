@@ -1,5 +1,7 @@
 package code
 
+// @relation(TOR-TAG-3, scope=file)
+
 import "strings"
 
 func assemblyQuoted(text string, at int, _ string) int {

@@ -1,21 +1,32 @@
 package code
 
+// @relation(TOR-TAG-1, scope=file)
+
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
 // attach gives each tag to the functions and prototypes that it belongs to,
 // and keeps the others for the file.
+//
+// @implements TOR-TAG-4
 func (s *scanner) attach() {
 	reader := tagReader{malformed: func(line int32, message, remedy string) { s.notice(malformedTag, line, message, remedy) }}
 	var around []int // the items that have started and not ended, outermost first
 	ranges := map[string]tag{}
 	next := 0
+	s.firstTags = slices.Grow(s.firstTags[:0], len(s.items))[:len(s.items)]
+	for i := range s.items {
+		if s.items[i].tags == nil {
+			s.items[i].tags = s.firstTags[i : i : i+1]
+		}
+	}
+	following := 0 // the first token after the comment
 	for _, c := range s.comments {
 		reader.tags = reader.tags[:0]
 		if reader.read(s.text, c); len(reader.tags) == 0 {
@@ -31,7 +42,10 @@ func (s *scanner) attach() {
 			}
 		}
 		around = slices.DeleteFunc(around, func(i int) bool { return s.items[i].end <= c.start })
-		owner := s.owner(c, around, next)
+		for following < len(s.tokens) && s.tokens[following].start < c.start {
+			following++
+		}
+		owner := s.owner(c, around, next, following)
 		for _, t := range reader.tags {
 			if owner >= 0 && t.scope != "file" && t.scope != "range_start" {
 				t.on = project.Span{Line: int(s.items[owner].line), EndLine: int(s.items[owner].endLine)}
@@ -69,13 +83,15 @@ func (s *scanner) attach() {
 }
 
 // definition matches the head of a function, also behind the marks of a comment.
-var definition = regexp.MustCompile(`(?m)^[\s/*#-]*(?:` +
+var definition = lazy.Regexp(`(?m)^[\s/*#-]*(?:` +
 	`(?:\w[\w:<>*& ]*[\s*&][\w:]+|[A-Z_]+)\s*\([^;{}]*\)[\s\w/*]*\{|` +
 	`(?:pub |async )*(?:def|fn|func) \w+\(|(?i:(?:procedure|function) \w+(?:\s*\([^)]*\))?(?: return [\w.]+)? is\b))`)
 
 // holdsDefinition reports whether what lies between a tag and the next function
 // is a function that was switched off. The tag is that one's, and must not pass
 // to the next, whose result would then verify what it does not test.
+//
+// @implements TOR-TAG-4
 func holdsDefinition(between string) bool {
 	return strings.Count(between, "\n") > 1 && definition.MatchString(between)
 }
@@ -91,9 +107,8 @@ func (s *scanner) holder(around []int, kind itemKind) int {
 }
 
 // owner returns the item that a comment is about, or -1. next is the first
-// item after it.
-func (s *scanner) owner(c comment, around []int, next int) int {
-	following := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].start >= c.start })
+// item after it, and following the first token.
+func (s *scanner) owner(c comment, around []int, next, following int) int {
 	leadsUp := next < len(s.items) && following < len(s.tokens) && s.items[next].start == s.tokens[following].start
 	sameLine := leadsUp && !strings.Contains(s.text[c.end:max(c.end, s.items[next].start)], "\n")
 	if previous := next - 1; previous >= 0 && s.items[previous].end <= c.start && !sameLine && s.trails(c, &s.items[previous]) &&

@@ -102,23 +102,25 @@ func (s *scanner) readBody(it *item, c *candidate) {
 		c.returns = s.language == cFamily && named > first && !s.hasWord(first, named, "void")
 	}
 	mayNeedAssertion := !it.test && !s.language.marksTests && c.bare && !startsAsTest(c.own)
+	calls := s.bodyCalls[:0]
 	for i := named + 1; i < last; i++ {
-		isCall := s.kind(i+1) == '(' || s.language == ada && s.kind(i+1) == ';' && !s.is(i-1, "end")
 		if s.kind(i) != word {
 			continue
 		}
+		isCall := s.kind(i+1) == '(' || s.language == ada && s.kind(i+1) == ';' && !s.is(i-1, "end")
 		if !isCall { // a name that is passed on matters only if it may be taken for a test's
 			if !c.registers && strings.IndexByte(",);", s.kind(i+1)) >= 0 && strings.Contains(s.str(i), "est") {
-				c.calls = append(c.calls, call{name: keyOf(s.language, s.str(i)), byAddress: true})
+				calls = append(calls, call{name: keyOf(s.language, s.str(i)), byAddress: true})
 			}
 			continue
 		}
 		object := s.str(i - 2)
 		isMember := s.kind(i-1) == '.' && s.language != ada || s.kind(i-1) == '>' && s.kind(i-2) == '-'
 		ofObject := isMember && object != "self" && object != "this" && object != "cls" && s.str(i-3) != "this"
-		c.calls = append(c.calls, call{name: keyOf(s.language, s.str(i)), ofObject: ofObject})
+		calls = append(calls, call{name: keyOf(s.language, s.str(i)), ofObject: ofObject})
 		c.asserts = c.asserts || mayNeedAssertion && isAssertion(s.str(i))
 	}
+	c.calls, s.bodyCalls = slices.Clone(calls), calls
 }
 
 func (s *scanner) isBare(first, named int) bool {

@@ -5,6 +5,8 @@
 // path or macro definition, and it runs nothing.
 package code
 
+// @relation(TOR-TAG-1, scope=file)
+
 import (
 	"cmp"
 	"maps"
@@ -12,9 +14,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -70,13 +72,15 @@ func Read(tree source.Tree, sources, tests []string) (project.Code, []project.No
 	}
 	files := slices.SortedFunc(maps.Values(byPath), func(a, b *file) int { return cmp.Compare(a.path, b.path) })
 
-	var workers sync.WaitGroup
+	var workers together.Group
 	var taken atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
 			var s scanner
 			for i := taken.Add(1); i <= int64(len(files)); i = taken.Add(1) {
 				s.read(tree, files[i-1])
+				// A document is read by one core from start to end, and so should not wait while code can fill any gap.
+				runtime.Gosched()
 			}
 		})
 	}
@@ -118,8 +122,12 @@ type scanner struct {
 	marked, named bool
 	// spare is room for candidates, which is allocated for many at once.
 	spare []candidate
+	// firstTags holds the first tag of each item, and bodyCalls the calls of one function. The next overwrites them.
+	firstTags []tag
+	bodyCalls []call
 }
 
+// @implements TOR-TAG-6, TOR-TAG-8
 func (s *scanner) read(tree source.Tree, f *file) {
 	s.file = f
 	data, err := tree.Read(f.path)
@@ -174,6 +182,18 @@ func (s *scanner) collect() {
 		(s.marked || s.named || mentionsTest(s.path) || slices.ContainsFunc(s.items, func(it item) bool { return hasRole(it.tags, verifies) })) {
 		s.source = false
 	}
+	count := 0
+	for i := range s.items {
+		if s.items[i].kind == function {
+			count++
+		}
+	}
+	functions := make([]project.Function, 0, count)
+	if s.source {
+		s.code.Functions = make([]*project.Function, 0, count)
+	} else {
+		s.code.Tests, s.candidates = make([]*project.Function, 0, count), make([]*candidate, 0, count)
+	}
 	var withheld []tag
 	for i := range s.items {
 		it := &s.items[i]
@@ -189,14 +209,16 @@ func (s *scanner) collect() {
 			return it.tags
 		}
 		if it.kind == prototype && len(it.tags) > 0 {
-			s.prototypes = append(s.prototypes, declared{it.name, it.tags})
+			s.prototypes = append(s.prototypes, declared{it.name, slices.Clone(it.tags)})
 		}
 		if it.kind != function {
 			continue
 		}
 		isTest := !s.source || it.testOnly || s.tests && !hasRole(it.tags, implements) && (it.test || hasRole(it.tags, verifies))
-		f := &project.Function{Name: strings.Clone(it.name), Position: diag.Position{File: s.path, Line: int(it.line)}, EndLine: int(it.endLine)}
-		f.Aliases = it.aliases
+		functions = functions[:len(functions)+1]
+		f := &functions[len(functions)-1]
+		f.Name, f.Aliases = strings.Clone(it.name), it.aliases
+		f.File, f.Line, f.EndLine = s.path, int(it.line), int(it.endLine)
 		switch {
 		case !isTest:
 			s.give(f, it.tags, implements)
@@ -232,6 +254,8 @@ func (s *scanner) noticeUnreached(withheld []tag) {
 
 // give adds to a function the tags that suit it, each ID once. With the role
 // either, none suits: the function is a test in a file of sources.
+//
+// @implements TOR-TAG-5
 func (f *file) give(to *project.Function, tags []tag, want role) {
 	seen := map[string]bool{}
 	for _, t := range to.Tags {
@@ -315,7 +339,7 @@ func (f *file) addFileLevel() {
 		return
 	}
 	slices.SortFunc(f.loose, func(a, b tag) int { return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.id, b.id)) })
-	entry := &project.Function{Name: project.FileLevelName, FileLevel: true, Position: diag.Position{File: f.path}}
+	entry := f.wholeEntry()
 	list, want := &f.code.Functions, implements
 	if !f.source {
 		list, want = &f.code.Tests, verifies

@@ -1,10 +1,13 @@
 package code
 
+// @relation(TOR-COV-14, scope=file)
+
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // An Exclusion is a stretch of a file that asks to be left out of coverage.
@@ -42,22 +45,22 @@ const (
 // markerKinds are the markers of lcov, gcovr, grcov, coverage.py, VectorCAST, CTC++,
 // Bullseye and GNATcoverage.
 var markerKinds = []struct {
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 	reach   reach
 	scope   ExclusionScope
 }{
-	{regexp.MustCompile(`\b[A-Z]+_EXCL_BR_(?:SOURCE|WITHOUT_HIT)\b`), ownLine, SomeBranches},
-	{regexp.MustCompile(`\b[A-Z]+_EXCL_BR_LINE\b`), ownLine, AllBranches},
-	{regexp.MustCompile(`\b[A-Z]+_EXCL_BR_START\b`), opens, AllBranches},
-	{regexp.MustCompile(`\b[A-Z]+_EXCL_BR_(?:STOP|END)\b`), closes, AllBranches},
-	{regexp.MustCompile(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_LINE\b`), ownLine, AllCode},
-	{regexp.MustCompile(`\b[A-Z]+_EXCL_FUNCTION\b`), ownFunction, AllCode},
-	{regexp.MustCompile(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_START\b|\bVCAST_DONT_INSTRUMENT_START\b` +
+	{lazy.Regexp(`\b[A-Z]+_EXCL_BR_(?:SOURCE|WITHOUT_HIT)\b`), ownLine, SomeBranches},
+	{lazy.Regexp(`\b[A-Z]+_EXCL_BR_LINE\b`), ownLine, AllBranches},
+	{lazy.Regexp(`\b[A-Z]+_EXCL_BR_START\b`), opens, AllBranches},
+	{lazy.Regexp(`\b[A-Z]+_EXCL_BR_(?:STOP|END)\b`), closes, AllBranches},
+	{lazy.Regexp(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_LINE\b`), ownLine, AllCode},
+	{lazy.Regexp(`\b[A-Z]+_EXCL_FUNCTION\b`), ownFunction, AllCode},
+	{lazy.Regexp(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_START\b|\bVCAST_DONT_INSTRUMENT_START\b` +
 		`|\bCTC (?:SKIP|NO_COVERAGE)\b|\bBullseyeCoverage (?:save )?off\b|(?i:\bExempt_On\b)`), opens, AllCode},
-	{regexp.MustCompile(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_(?:STOP|END)\b|\bVCAST_DONT_INSTRUMENT_END\b` +
+	{lazy.Regexp(`\b[A-Z]+_(?:EXCL|UNREACHABLE)_(?:STOP|END)\b|\bVCAST_DONT_INSTRUMENT_END\b` +
 		`|\bCTC END ?(?:SKIP|NO_COVERAGE)\b|\bBullseyeCoverage (?:on|restore)\b|(?i:\bExempt_Off\b)`), closes, AllCode},
-	{regexp.MustCompile(`(?i)\bpragma[:\s]?\s*no\s*cover\b`), ownBlock, AllCode},
-	{regexp.MustCompile(`(?i)\bpragma[:\s]?\s*no\s*branch\b`), ownLine, SomeBranches},
+	{lazy.Regexp(`(?i)\bpragma[:\s]?\s*no\s*cover\b`), ownBlock, AllCode},
+	{lazy.Regexp(`(?i)\bpragma[:\s]?\s*no\s*branch\b`), ownLine, SomeBranches},
 }
 
 // markerWords spares most comments the patterns.
@@ -185,7 +188,7 @@ func (s *Survey) findAttributes(o *outliner) {
 }
 
 // testBuild matches a condition of #if that asks whether the build is for tests or coverage.
-var testBuild = regexp.MustCompile(`^(!?)[\s(]*(?:defined)?[\s(]*` +
+var testBuild = lazy.Regexp(`^(!?)[\s(]*(?:defined)?[\s(]*` +
 	`(?:\w*(?:COVERAGE|GCOV|LCOV|UNIT_?TEST)\w*|TEST|TESTING)[\s)]*$`)
 
 // findVariants lists the branches of #if. One that is compiled only when the build

@@ -1,5 +1,7 @@
 package code
 
+// @relation(TOR-TAG-7, scope=file)
+
 import (
 	"slices"
 	"strings"

@@ -1,5 +1,7 @@
 package code
 
+// @relation(TOR-TAG-3, scope=file)
+
 import (
 	"cmp"
 	"slices"

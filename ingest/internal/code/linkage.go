@@ -2,10 +2,10 @@ package code
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -218,9 +218,9 @@ func (u unit) variable(name string) (v variable, found bool) {
 
 var (
 	// ofTests matches the paths where test code is kept by custom.
-	ofTests = regexp.MustCompile(`(?i)test|stub|mock|fake`)
+	ofTests = lazy.Regexp(`(?i)test|stub|mock|fake`)
 	// replacing matches the names by which linkers, CMock and fff replace a function.
-	replacing = regexp.MustCompile(`^__wrap_(\w+)$|^(\w+?)_(?:Expect|Ignore|Stub|AddCallback|fake$)`)
+	replacing = lazy.Regexp(`^__wrap_(\w+)$|^(\w+?)_(?:Expect|Ignore|Stub|AddCallback|fake$)`)
 )
 
 // findStandIns looks in test code for what may take the place of a function of the sources.

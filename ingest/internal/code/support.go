@@ -1,5 +1,7 @@
 package code
 
+// @relation(TOR-TAG-9, scope=file)
+
 import (
 	"maps"
 	"slices"

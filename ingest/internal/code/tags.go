@@ -1,10 +1,12 @@
 package code
 
+// @relation(TOR-TAG-1, scope=file)
+
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -42,15 +44,16 @@ type tagReader struct {
 	counted  int // the offset in text of which comment.line is the line
 }
 
-// openFastTrace matches [impl->dsn~name~1], also with a name of its own before
-// the arrow and with needs after the revision. Its id is "impl->dsn~name~1", since
-// only the requirements can tell what that names.
-var openFastTrace = regexp.MustCompile(
+// openFastTrace matches impl->dsn~name~1 in square brackets, also with a name of its
+// own before the arrow and with needs after the revision. Its id keeps the type and
+// the revision, since only the requirements can tell what it names.
+var openFastTrace = lazy.Regexp(
 	`^\[\s*([a-zA-Z]+)(?:~[\w.-]*~\d+)?\s*->\s*([a-zA-Z]+~[\pL\w.-]+~\d+)\s*(>>[\w\s,]*)?\]`)
 
 // almostOpenFastTrace matches such a tag also where its type or revision is missing or misspelt.
-var almostOpenFastTrace = regexp.MustCompile(`^\[ *[a-zA-Z]+ *-> *[\pL\w.-]+~[\pL\w.~-]* *\]`)
+var almostOpenFastTrace = lazy.Regexp(`^\[ *[a-zA-Z]+ *-> *[\pL\w.-]+~[\pL\w.~-]* *\]`)
 
+// @implements TOR-TAG-11
 func (r *tagReader) read(file string, c comment) {
 	r.text, r.comment, r.counted = file[c.start:c.end], c, 0
 	for i := 0; i < len(r.text); i++ {
@@ -98,6 +101,7 @@ func (r *tagReader) add(id string, at int, role role, scope string) {
 	})
 }
 
+// @implements TOR-TAG-5
 func (r *tagReader) command(at int) {
 	end := at + 1
 	for end < len(r.text) && isWordByte[r.text[end]] {
@@ -141,11 +145,16 @@ func (r *tagReader) wordAt(i int) (string, int) {
 // looksLikeID tells an ID from a word of prose. IDs of other tools need not
 // hold a digit.
 func looksLikeID(s string) bool {
+	if s != "" && isDigit(s[len(s)-1]) {
+		return true
+	}
 	return strings.ContainsAny(s, "0123456789_.") || len(s) > 1 && s == strings.ToUpper(s) || strings.Contains(s, "-") && s != strings.ToLower(s)
 }
 
 // list reads IDs up to the first word of prose. After a comma it goes on into
 // the next line.
+//
+// @implements TOR-TAG-5
 func (r *tagReader) list(keyword string, i int, role role, anyWord bool) {
 	id, end := r.wordAt(r.skip(i, " \t:({["))
 	if id == "" || !anyWord && !looksLikeID(id) {
@@ -194,7 +203,12 @@ func (r *tagReader) continuesList(last string, i int) bool {
 
 // warnOfRest speaks up where a list goes on in a way that is not read, as in
 // "LLR-1 to LLR-5" or "LLR-1 (in part), LLR-2".
+//
+// @implements TOR-TAG-5
 func (r *tagReader) warnOfRest(keyword, last string, i int) {
+	if i == len(r.text) || r.text[i] == '\n' {
+		return
+	}
 	series := strings.TrimRight(last, "0123456789")
 	rest, _, _ := strings.Cut(r.text[i:min(len(r.text), i+200)], "\n")
 	rest, _, _ = strings.Cut(rest, "@")
@@ -205,7 +219,9 @@ func (r *tagReader) warnOfRest(keyword, last string, i int) {
 	}
 }
 
-// relation reads StrictDoc's @relation(ID, ID, scope=function, role=…).
+// relation reads the arguments of StrictDoc's marker: (ID, ID, scope=function, role=…).
+//
+// @implements TOR-TAG-11
 func (r *tagReader) relation(at int) {
 	open := r.skip(at, " \t")
 	if open == len(r.text) || r.text[open] != '(' && r.text[open] != '{' {

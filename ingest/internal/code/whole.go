@@ -2,9 +2,9 @@ package code
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -14,7 +14,7 @@ import (
 func Knows(file string) bool { return taggedLanguageOf(file) != nil }
 
 // commentLine matches a line that opens with the mark of a comment in some language.
-var commentLine = regexp.MustCompile(`(?m)^[ \t]*(#|//|/?\*|--|;|%|<!--|\{#|\(\*).*$`)
+var commentLine = lazy.Regexp(`(?m)^[ \t]*(#|//|/?\*|--|;|%|<!--|\{#|\(\*).*$`)
 
 // readWhole gives the tags of a file in another language to that file. It takes only lines that are comments from
 // their start, since it cannot tell where a string ends.
@@ -22,6 +22,9 @@ func (f *file) readWhole(data []byte) {
 	text, err := source.Text(f.path, data)
 	if err != nil && strings.IndexByte(text, 0) >= 0 {
 		return
+	}
+	if f.isTestscript() {
+		text = scriptOf(text)
 	}
 	reader := tagReader{malformed: func(line int32, message, remedy string) {
 		f.notice(malformedTag, line, message, remedy)
@@ -34,6 +37,30 @@ func (f *file) readWhole(data []byte) {
 	}
 	f.loose = reader.tags
 	f.source = f.source && (!f.tests || hasRole(f.loose, implements))
+}
+
+// isTestscript reports whether a file of tests is a txtar archive: a script, which is one test, and then its data.
+func (f *file) isTestscript() bool { return f.tests && path.Ext(f.path) == ".txtar" }
+
+// archivedFile matches the line that opens a file in a txtar archive.
+var archivedFile = lazy.Regexp(`(?m)^-- .*\S.* --\r?$`)
+
+// scriptOf leaves out the files of a txtar archive, whose tags are data.
+func scriptOf(archive string) string {
+	if at := archivedFile.FindStringIndex(archive); at != nil {
+		return archive[:at[0]]
+	}
+	return archive
+}
+
+// wholeEntry stands for the file in the trace. A result reaches a testscript by the name FOLDER/NAME.
+func (f *file) wholeEntry() *project.Function {
+	entry := &project.Function{Name: project.FileLevelName, FileLevel: true, Position: diag.Position{File: f.path}}
+	if f.isTestscript() {
+		folder, name := path.Split(strings.TrimSuffix(f.path, ".txtar"))
+		entry.Aliases = []string{path.Join(path.Base(folder), name)}
+	}
+	return entry
 }
 
 // settleWhole says what is not known of the files in other languages. A kind of file that the project tags as a
@@ -53,8 +80,8 @@ func settleWhole(files []*file) {
 		switch {
 		case f.language != nil || f.err != nil || f.isTaggedWhole():
 		case len(f.loose) == 0 && !f.source && asWholes[kind{path.Ext(f.path), false}]:
-			at := diag.Position{File: f.path, Line: 1}
-			whole := &project.Function{Name: project.FileLevelName, FileLevel: true, Position: at, EndLine: 1}
+			whole := f.wholeEntry()
+			whole.Line, whole.EndLine = 1, 1
 			f.code.Tests = append(f.code.Tests, whole)
 		default:
 			f.notice(unreadCode, 1, "the file is in none of C, C++, Ada, Go, Rust, Python, Java and assembly, "+
@@ -66,7 +93,7 @@ func settleWhole(files []*file) {
 
 func (f *file) isTaggedWhole() bool {
 	for _, t := range f.loose {
-		if t.scope == "file" {
+		if t.scope == "file" || f.isTestscript() {
 			return true
 		}
 	}

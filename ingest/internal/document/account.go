@@ -84,16 +84,20 @@ func (s *Set) Pictured(id string, at diag.Position) {
 // IndexShall finds the first word "shall" in any letter case, or returns -1.
 // The word alone in quotation marks is spoken of, not used.
 func IndexShall(text string) int {
-	for i := 0; i+5 <= len(text); i++ {
-		if text[i]|0x20 != 's' || text[i+1]|0x20 != 'h' || !strings.EqualFold(text[i:i+5], "shall") {
+	const shall, fiveBytes = 's'<<32 | 'h'<<24 | 'a'<<16 | 'l'<<8 | 'l', 1<<40 - 1
+	var latest uint64 // the last bytes read, with letters in lower case
+	for end := range len(text) {
+		latest = latest<<8 | uint64(text[end]|0x20)
+		if latest&fiveBytes != shall {
 			continue
 		}
+		i := end - 4
 		before, after := text[:i], text[i+5:]
 		if i > 0 && isLetter(text[i-1]) || after != "" && isLetter(after[0]) {
 			continue
 		}
 		const quotes = "\"'`“”‘’"
-		if strings.TrimRight(before, quotes) == before || strings.TrimLeft(after, quotes) == after {
+		if strings.HasSuffix(before, " ") || strings.TrimRight(before, quotes) == before || strings.TrimLeft(after, quotes) == after {
 			return i
 		}
 	}

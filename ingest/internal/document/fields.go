@@ -3,11 +3,11 @@ package document
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -83,6 +83,9 @@ func Fold(name string) string {
 // KnownKey returns the proper spelling of an attribute that dossier gives a
 // meaning, or "" for one of the user's own.
 func KnownKey(key string) string {
+	if key == ParentsKey {
+		return ParentsKey
+	}
 	if strings.EqualFold(key, "Parent") || strings.EqualFold(key, "Parent(s)") {
 		return ParentsKey
 	}
@@ -180,7 +183,7 @@ func KindIn(name, value string) Kind {
 
 var (
 	spaces  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\u2028", "\n", "\u00a0", " ")
-	bullets = regexp.MustCompile(`(?m)^([ \t]*)[•◦▪‣·][ \t]*`)
+	bullets = lazy.Regexp(`(?m)^([ \t]*)[•◦▪‣·][ \t]*`)
 )
 
 // SetField stores a column or field of a format other than our own.

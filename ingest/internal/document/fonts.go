@@ -1,5 +1,7 @@
 package document
 
+// @relation(TOR-READ-8, scope=file)
+
 import (
 	"fmt"
 	"strings"

@@ -1,8 +1,9 @@
 package document
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A Direction says what the target of a relation is to its source.
@@ -16,9 +17,9 @@ const (
 )
 
 var (
-	downward = regexp.MustCompile(`(satisfied|refined|implemented|reali[sz]ed|fulfilled|covered|detailed|elaborated)by|` +
+	downward = lazy.Regexp(`(satisfied|refined|implemented|reali[sz]ed|fulfilled|covered|detailed|elaborated)by|` +
 		`^(has)?child(ren)?$|parentof$|decompose[sd](in)?to`)
-	sideways = regexp.MustCompile(
+	sideways = lazy.Regexp(
 		`relate[sd]|verif|validat|test|duplicat|conflict|contradict|depend|seealso|block|cop(y|ies)|branch|comment`)
 )
 

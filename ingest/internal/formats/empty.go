@@ -1,5 +1,7 @@
 package formats
 
+// @relation(TOR-READ-19, scope=file)
+
 import (
 	"path"
 	"strings"

@@ -4,11 +4,8 @@ package formats
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/formats/csv"
@@ -21,6 +18,7 @@ import (
 	"github.com/dossier/dossier/ingest/internal/formats/trlc"
 	"github.com/dossier/dossier/ingest/internal/formats/xlsx"
 	"github.com/dossier/dossier/ingest/internal/formats/xmlform"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -122,16 +120,11 @@ func ReadAll(tree source.Tree, entries []Entry) ([]document.Set, error) {
 			files = append(files, &file{entry: i, in: document.Input{Path: name, Tree: tree, Entry: entry}})
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range files {
+	together.Each(len(files), func(i int) {
+		f := files[i]
 		f.in.Entries = naming[f.in.Path]
-		group.Go(func() error {
-			f.Set, f.err = readFile(f.in)
-			return nil
-		})
-	}
-	_ = group.Wait()
+		f.Set, f.err = readFile(f.in)
+	})
 
 	var problems diag.List
 	for _, f := range files {

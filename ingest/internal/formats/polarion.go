@@ -1,11 +1,11 @@
 package formats
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // linkedColumn is Polarion's column "Linked Work Items", as Fold gives it.
@@ -13,12 +13,12 @@ const linkedColumn = "linkedworkitems"
 
 var (
 	// workItemLink matches "refines: PUMP-12" or "other/PUMP-12" at the start of an entry. A title may follow.
-	workItemLink = regexp.MustCompile(
+	workItemLink = lazy.Regexp(
 		`(?:^|[,;\n])[ \t]*(?:(\pL[\pL _-]*?)(?:[ \t]*:[ \t]*|[ \t]+))?(?:[\w.-]+/)?(\pL[\w.]*(?:-[\w.]+)*-\d+)\b`)
 	// refinement matches the roles that surely lead to a requirement. "has parent" may lead to a heading.
-	refinement = regexp.MustCompile(`^(refines?|implements?|satisf(ies|y)|(is)?derive[sd]from|tracesto|fulfill?s)$`)
+	refinement = lazy.Regexp(`^(refines?|implements?|satisf(ies|y)|(is)?derive[sd]from|tracesto|fulfill?s)$`)
 	// derivation matches the way back from "is derived from".
-	derivation = regexp.MustCompile(`^(derives|isderived(by|into|to)|derivedby)$`)
+	derivation = lazy.Regexp(`^(derives|isderived(by|into|to)|derivedby)$`)
 )
 
 // readLinkedWorkItems turns Polarion's list of links, which holds both directions and every role, into relations.

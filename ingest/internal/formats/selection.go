@@ -1,5 +1,7 @@
 package formats
 
+// @relation(TOR-READ-18, scope=file)
+
 import (
 	"fmt"
 	"maps"

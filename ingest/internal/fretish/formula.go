@@ -3,6 +3,7 @@ package fretish
 import (
 	"fmt"
 
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 )
@@ -262,7 +263,7 @@ func (p *parser) operand() *expr.Node {
 	case t.is("if"):
 		p.fail(`FRET reads an "if" here as if it began the formula`, "put if A then B in brackets")
 	case t.kind == number || t.is("true", "false"):
-		return p.constant()
+		return p.quantity()
 	case isName(t):
 		return p.named()
 	default:
@@ -284,6 +285,21 @@ func (p *parser) constant() *expr.Node {
 	p.take()
 	n := p.node(start, expr.Constant)
 	n.Value = value
+	return n
+}
+
+// quantity reads a constant of a formula, which may have a physical unit.
+func (p *parser) quantity() *expr.Node {
+	start := p.next
+	plain := p.constant()
+	unit := p.peek().unit
+	// In "if x > 5 A shall …" the word is the component.
+	if unit == nil || p.ahead(1).is("shall") {
+		return plain
+	}
+	p.take()
+	n := p.node(start, expr.Constant)
+	n.Value, n.Type = plain.Value, measure.Number(expr.Literal(plain.Value).Type, unit)
 	return n
 }
 

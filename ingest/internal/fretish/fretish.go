@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/project"
@@ -43,6 +44,7 @@ type reader struct {
 	flows    map[string]spec.Flow
 	doubted  map[string]bool
 	progress bool
+	hasUnits bool
 
 	problems diag.List
 	notices  []project.Notice
@@ -119,7 +121,7 @@ func newReader(s *spec.Specification) *reader {
 	r := &reader{
 		spec: s, variables: map[string]*spec.Variable{}, definitions: map[definitionKey]definition{},
 		arrays: map[string]*expr.Type{}, literals: map[string]*expr.Type{}, inferred: map[string]*expr.Type{},
-		flows: map[string]spec.Flow{}, doubted: map[string]bool{},
+		flows: map[string]spec.Flow{}, doubted: map[string]bool{}, hasUnits: s.HasUnits(),
 	}
 	for _, p := range s.Parameters {
 		if !p.Type.Simple() {
@@ -137,7 +139,7 @@ func newReader(s *spec.Specification) *reader {
 
 // define reads one of the setting definitions.
 func (r *reader) define(written string, at diag.Position) {
-	p := newParser(text{content: written, at: at})
+	p := newParser(text{content: written, at: at, hasUnits: r.hasUnits})
 	name, d := p.definition()
 	_, twice := r.definitions[definitionKey{name: name}]
 	switch {
@@ -191,7 +193,7 @@ func (r *reader) assign(v document.Variable) bool {
 
 func (r *reader) parse(source Source) (sentence, error) {
 	item := source.Item
-	t := text{content: item.Text, at: item.Position}
+	t := text{content: item.Text, at: item.Position, hasUnits: r.hasUnits}
 	if item.TextAt.File != "" {
 		t.at, t.verbatim = item.TextAt, item.Verbatim
 	}
@@ -215,6 +217,9 @@ func (r *reader) check(s sentence) error {
 	for _, formula := range s.formulas() {
 		var err error
 		*formula, err = expr.Check(*formula, expr.Truth, &scope{reader: r, requirement: id})
+		if err == nil && r.hasUnits {
+			*formula, err = measure.Notation{Alike: alikeArguments}.Formula(*formula)
+		}
 		problems.Take(s.Item.Position, err)
 	}
 	if len(problems) > 0 {
@@ -239,6 +244,14 @@ func (r *reader) check(s sentence) error {
 	}
 	s.Requirement.Template, s.Requirement.Behaviour = project.OperationalBehaviour, b
 	r.spec.Behaviours = append(r.spec.Behaviours, b)
+	return nil
+}
+
+// alikeArguments lists those that have the physical unit of a call's result.
+func alikeArguments(call *expr.Node) []*expr.Node {
+	if look, looks := call.Symbol.(*spec.Look); looks && look.Kind == spec.Previous {
+		return call.Args
+	}
 	return nil
 }
 

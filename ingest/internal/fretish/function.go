@@ -95,7 +95,7 @@ func (e *expansion) builtIn(call *expr.Node) *expr.Node {
 		var ends [2]int
 		for i, arg := range call.Args[:last] {
 			ticks := arg.Value.Float64()
-			if arg.Op != expr.Constant || !arg.Value.IsInteger() || ticks > maxTicks {
+			if arg.Op != expr.Constant || arg.Type != nil || !arg.Value.IsInteger() || ticks > maxTicks {
 				return e.fail(arg, arg.Source+" is no whole number of ticks", usage)
 			}
 			ends[i+2-last] = int(ticks)

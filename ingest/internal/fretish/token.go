@@ -2,12 +2,13 @@ package fretish
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
+	"github.com/dossier/dossier/model/expr"
 )
 
 // Limits, far above what a reviewable sentence holds.
@@ -37,6 +38,8 @@ type token struct {
 	at   diag.Position
 	// from and to are its place in the text on one line.
 	from, to int
+	// unit is set for a word after a number that can be its physical unit.
+	unit *expr.Unit
 }
 
 // is reports whether the token is one of some keywords, in any letter case, or signs.
@@ -51,16 +54,16 @@ func (t token) is(texts ...string) bool {
 
 var lexemes = []struct {
 	kind    kind
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 }{
-	{word, regexp.MustCompile(`^[\pL_](?:[\pL\d_%]|\\_|\.[\pL\d_]|\[\d+\])*`)},
-	{number, regexp.MustCompile(`^\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`)},
-	{quoted, regexp.MustCompile(`^"[^"\n]+"`)},
-	{sign, regexp.MustCompile(`^(?:<->|<=>|->|=>|<=|>=|!=|<>|[-+*/^()<>=!~&|,.])`)},
+	{word, lazy.Regexp(`^[\pL_](?:[\pL\d_%]|\\_|\.[\pL\d_]|\[\d+\])*`)},
+	{number, lazy.Regexp(`^\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`)},
+	{quoted, lazy.Regexp(`^"[^"\n]+"`)},
+	{sign, lazy.Regexp(`^(?:<->|<=>|->|=>|<=|>=|!=|<>|[-+*/^()<>=!~&|,.])`)},
 }
 
 // markup is what Markdown adds to a sentence: a fence, a backtick, bold type, or a backslash before a sign.
-var markup = regexp.MustCompile("^(?:```[a-z]*|`|\\*\\*|\\\\([-+*<>|!~&()]))")
+var markup = lazy.Regexp("^(?:```[a-z]*|`|\\*\\*|\\\\([-+*<>|!~&()]))")
 
 // A text is a sentence or a definition, with its place.
 type text struct {
@@ -68,6 +71,8 @@ type text struct {
 	at      diag.Position
 	// verbatim is set if it stands in its file as it is.
 	verbatim bool
+	// hasUnits is set if the project has physical units, so that a number may have one.
+	hasUnits bool
 }
 
 // scan gives the tokens, the last of which is the end, and the text on one line.
@@ -98,6 +103,9 @@ func scan(t text) ([]token, string, error) {
 			continue
 		}
 		next, length := lexeme(rest)
+		if t.hasUnits && len(tokens) > 0 && tokens[len(tokens)-1].kind == number {
+			next, length = unitOr(rest, next, length)
+		}
 		if length == 0 {
 			return nil, "", diag.Problem{Position: at, Message: fmt.Sprintf("%q has no meaning in FRETish", r),
 				Remedy: "use the signs ! & | => <=> = != < <= > >= + - * / ^"}
@@ -126,6 +134,15 @@ func isPower(mark, rest string, before []token, spaced bool) bool {
 	next, _ := utf8.DecodeRuneInString(rest[len(mark):])
 	follows := len(before) > 0 && !spaced
 	return mark == "**" && follows && (unicode.IsLetter(next) || unicode.IsDigit(next) || next == '(')
+}
+
+// unitOr makes one word of a physical unit, unless another token is as long.
+func unitOr(rest string, other token, otherLength int) (token, int) {
+	unit, length := expr.CutUnit(rest)
+	if unit == nil || length < otherLength {
+		return other, otherLength
+	}
+	return token{kind: word, text: rest[:length], unit: unit}, length
 }
 
 func lexeme(rest string) (token, int) {

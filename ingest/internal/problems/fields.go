@@ -1,11 +1,13 @@
 package problems
 
+// @relation(TOR-REC-11, scope=file)
+
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A field is a part of a report. The first six are the keys of the setting columns.
@@ -94,7 +96,7 @@ func (r *reader) fieldNamed(name string) field {
 }
 
 // classLabel matches a label that gives the class, as in GitLab's "class::functional".
-var classLabel = regexp.MustCompile(`(?i)^(?:class|classification|severity)\s*(?:::|[:/=-])\s*(\S.*)$`)
+var classLabel = lazy.Regexp(`(?i)^(?:class|classification|severity)\s*(?:::|[:/=-])\s*(\S.*)$`)
 
 // classAmong finds the class among labels, for trackers that have no fields of the project's own.
 func classAmong(lists []string) string {

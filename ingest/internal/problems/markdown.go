@@ -2,25 +2,25 @@ package problems
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 var (
-	heading = regexp.MustCompile(`^ {0,3}(#{1,6})[ \t]+(.*?)[ \t#]*$`)
+	heading = lazy.Regexp(`^ {0,3}(#{1,6})[ \t]+(.*?)[ \t#]*$`)
 	// fieldLine matches "State: open" as plain text, as an item of a list and with its name in bold, and
 	// fieldRow the same as the row of a table.
-	fieldLine = regexp.MustCompile(`^ {0,3}(?:[-*+][ \t]+)?[*_]*(\pL[\pL\pN _/-]{0,40}?)[*_]*[ \t]*:[*_]*(.*)$`)
-	fieldRow  = regexp.MustCompile(`^\|[ \t*_]*(\pL[\pL\pN _/-]{0,40}?)[ \t*_:]*\|([^|]*)\|?[ \t]*$`)
-	listItem  = regexp.MustCompile(`^[ \t]*[-*+][ \t]+(.*)$`)
+	fieldLine = lazy.Regexp(`^ {0,3}(?:[-*+][ \t]+)?[*_]*(\pL[\pL\pN _/-]{0,40}?)[*_]*[ \t]*:[*_]*(.*)$`)
+	fieldRow  = lazy.Regexp(`^\|[ \t*_]*(\pL[\pL\pN _/-]{0,40}?)[ \t*_:]*\|([^|]*)\|?[ \t]*$`)
+	listItem  = lazy.Regexp(`^[ \t]*[-*+][ \t]+(.*)$`)
 	// numbered matches the start of a heading that gives a tracker's number, as in "#12: Title".
-	numbered = regexp.MustCompile(`^#\d+`)
-	comment  = regexp.MustCompile(`(?s)<!--.*?-->`)
+	numbered = lazy.Regexp(`^#\d+`)
+	comment  = lazy.Regexp(`(?s)<!--.*?-->`)
 	// wideSpace matches the spaces that come with pasted text, such as the one that does not break.
-	wideSpace = regexp.MustCompile(`[^\P{Zs} ]`)
-	link      = regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`)
+	wideSpace = lazy.Regexp(`[^\P{Zs} ]`)
+	link      = lazy.Regexp(`\[([^\]]*)\]\([^)]*\)`)
 )
 
 // A page is a Markdown file that is being read.
@@ -174,4 +174,4 @@ func (p *page) finish() {
 }
 
 // nameID matches the ID with which the name of a file starts: "PR-12" of "PR-12-overflow.md".
-var nameID = regexp.MustCompile(`^[\pL_-]*\d+`)
+var nameID = lazy.Regexp(`^[\pL_-]*\d+`)

@@ -3,6 +3,8 @@
 // Call Read. A state counts as open unless it is known to mean closed, so that no report is lost to a word.
 package problems
 
+// @relation(TOR-REC-11, scope=file)
+
 import (
 	"cmp"
 	"errors"
@@ -100,6 +102,8 @@ func (r *reader) passOver(at diag.Position, message, remedy string) {
 }
 
 // take checks a draft, and adds its report.
+//
+// @implements TOR-INPUT-7
 func (r *reader) take(d *draft) {
 	report := &project.ProblemReport{
 		ID: d.text(idField), Title: d.text(titleField), State: d.text(stateField), Position: d.at,

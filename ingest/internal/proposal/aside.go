@@ -3,12 +3,12 @@ package proposal
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/code"
 	"github.com/dossier/dossier/ingest/internal/formats/doorstop"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -46,8 +46,8 @@ func (s *Survey) leave(a aside) {
 }
 
 // oneOf matches a whole name, whatever its letter case. Its words are regular expressions.
-func oneOf(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:` + strings.Join(strings.Fields(words), "|") + `)$`)
+func oneOf(words string) *lazy.Pattern {
+	return lazy.Regexp(`(?i)^(?:` + strings.Join(strings.Fields(words), "|") + `)$`)
 }
 
 var (
@@ -59,10 +59,10 @@ var (
 		((unit|integration|system|functional|acceptance|regression|coverage|e2e)[-_]?)?test(s|ing|cases?|suites?)?
 		unit[-_]?tests?[-_].* test[-_]?(utils?|support|helpers?)`)
 	// testWord may also be in a name of the product, as in test_reports or self_test.
-	testWord      = regexp.MustCompile(`(?i:(^|[_.-])(unit_?)?test(s|ing|cases?)?([_.-]|$))|[a-z](Tests?|IT)\.|^Test[A-Z]`)
+	testWord      = lazy.Regexp(`(?i:(^|[_.-])(unit_?)?test(s|ing|cases?)?([_.-]|$))|[a-z](Tests?|IT)\.|^Test[A-Z]`)
 	exampleFolder = oneOf(`examples samples demos?`)
 	projectFile   = oneOf(`.*\.(sdoc|reqifz?|trlc) \.doorstop\.yml reqtraq_config\.json strictdoc\.toml dossier\.toml`)
-	submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*(.*\S)`)
+	submodulePath = lazy.Regexp(`(?m)^\s*path\s*=\s*(.*\S)`)
 )
 
 func (s *Survey) surveyFolders() {
@@ -95,7 +95,7 @@ func folderWhere(name string, has func(dir string) bool) string {
 	return ""
 }
 
-func folderNamed(name string, pattern *regexp.Regexp) string {
+func folderNamed(name string, pattern *lazy.Pattern) string {
 	return folderWhere(name, func(dir string) bool { return pattern.MatchString(path.Base(dir)) })
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/dossier/dossier/ingest/internal/formats/needsjson"
 	"github.com/dossier/dossier/ingest/internal/formats/openfasttrace"
 	"github.com/dossier/dossier/ingest/internal/formats/sdoc"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -135,7 +135,7 @@ func (c *candidate) namesRequirements(column string, ids map[string]bool) bool {
 	})
 }
 
-var linkColumn = regexp.MustCompile(`link|trace|parent`)
+var linkColumn = lazy.Regexp(`link|trace|parent`)
 
 // unreadLinks names a column that seems to hold links, in a table without parents.
 func (c *candidate) unreadLinks() string {
@@ -261,7 +261,7 @@ func (s *Survey) take(list []*candidate) (taken []*candidate) {
 	return taken
 }
 
-var guideName = regexp.MustCompile(
+var guideName = lazy.Regexp(
 	`(?i)(^|[/_ -])(readme|change(log|s)|contributing|guide|tutorial|manual|how-?to|faq|template)([/_ .-]|$)`)
 
 // withoutGuides leaves out the manuals that show requirements as examples, if the project has other documents.

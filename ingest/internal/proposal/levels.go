@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -56,7 +57,7 @@ func hint(text string) (project.Level, string) {
 	return "", ""
 }
 
-var numbers = regexp.MustCompile(`\d[\d.]*`)
+var numbers = lazy.Regexp(`\d[\d.]*`)
 
 func patternOf(id string) string {
 	parts := numbers.Split(id, -1)
@@ -67,9 +68,9 @@ func patternOf(id string) string {
 }
 
 var (
-	wordEnd   = regexp.MustCompile(`[-_. ]`)
-	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
-	numbered  = regexp.MustCompile(`\d[a-z]?$`)
+	wordEnd   = lazy.Regexp(`[-_. ]`)
+	wordStart = lazy.Regexp(`([a-z])([A-Z])`)
+	numbered  = lazy.Regexp(`\d[a-z]?$`)
 )
 
 // seriesOf returns what gives the pattern of each ID in a file. IDs that are names, or hashes, would each have their

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/formats/doorstop"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/source"
 )
 
@@ -39,7 +40,7 @@ func readPeer(tree source.Tree) (p peer) {
 	return p
 }
 
-var doorstopKey = regexp.MustCompile(`(?m)^\s+(prefix|parent):\s*['"]?([\w-]+)`)
+var doorstopKey = lazy.Regexp(`(?m)^\s+(prefix|parent):\s*['"]?([\w-]+)`)
 
 func doorstopSetting(text, key string) string {
 	for _, m := range doorstopKey.FindAllStringSubmatch(text, -1) {
@@ -125,10 +126,10 @@ func anyOf(patterns []string) func(string) bool {
 }
 
 var (
-	hashComment = regexp.MustCompile(`(?m)(^|\s)#.*$`)
-	maskList    = regexp.MustCompile(`\b((?:in|ex)clude_(?:doc|source)_paths)\s*=\s*\[([^\]]*)\]`)
-	quotedMask  = regexp.MustCompile(`"([^"]+)"|'([^']+)'`)
-	sourceRoot  = regexp.MustCompile(`\bsource_root_path\s*=\s*["']([^"']*)["']`)
+	hashComment = lazy.Regexp(`(?m)(^|\s)#.*$`)
+	maskList    = lazy.Regexp(`\b((?:in|ex)clude_(?:doc|source)_paths)\s*=\s*\[([^\]]*)\]`)
+	quotedMask  = lazy.Regexp(`"([^"]+)"|'([^']+)'`)
+	sourceRoot  = lazy.Regexp(`\bsource_root_path\s*=\s*["']([^"']*)["']`)
 )
 
 // readStrictDoc takes the lists that are written out, which look the same in TOML and in Python. Nothing is run.

@@ -4,11 +4,11 @@ package proposal
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/source"
 )
@@ -78,7 +78,7 @@ func (s *Survey) Make() Proposal {
 	return p
 }
 
-var foreignValue = regexp.MustCompile(`is not a value of the attribute (\w+)$`)
+var foreignValue = lazy.Regexp(`is not a value of the attribute (\w+)$`)
 
 // Refuse takes note of the problems with which a proposal was loaded, and reports whether the next will differ.
 // An attribute that has a meaning of the project's own is no longer understood. Any other problem costs its file.

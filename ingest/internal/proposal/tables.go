@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 )
 
@@ -92,8 +92,8 @@ func deepAmongTests(name string) aside {
 
 var (
 	tableExtensions = map[string][]string{"results": {".xml", ".info", ".lcov", ".json"}, "tests": {".star", ".testlet"}}
-	load            = regexp.MustCompile(`(?m)^load\(\s*["']([^"']+)`)
-	binding         = regexp.MustCompile(`(?m)^(given|when|then|test)\(`)
+	load            = lazy.Regexp(`(?m)^load\(\s*["']([^"']+)`)
+	binding         = lazy.Regexp(`(?m)^(given|when|then|test)\(`)
 )
 
 // isLoaded reports whether a script with bindings or procedures draws in a file.

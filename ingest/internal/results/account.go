@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -53,6 +55,8 @@ func (a *account) compiledSteps() []code.Step {
 
 // checkMCDC keeps in the denominator the conditions that have branches and no MC/DC.
 // clang gives none for a decision with another nested in it, or with too many conditions.
+//
+// @implements TOR-COV-12
 func (c *combiner) checkMCDC(a *account, tool string) {
 	if a.criteria[project.MCDCCoverage] == "" {
 		return
@@ -84,6 +88,7 @@ func (a *account) mayHaveCondition() bool {
 	})
 }
 
+// @implements TOR-COV-12
 func (a *account) addUnmeasuredConditions(tool string) (added bool) {
 	steps := slices.DeleteFunc(a.compiledSteps(), func(step code.Step) bool { return step.Selects })
 	for len(steps) > 0 {
@@ -154,6 +159,7 @@ func (a *account) lacking(span code.Span) []project.Measure {
 	return slices.DeleteFunc(slices.Clone(branchMeasures), func(m project.Measure) bool { return a.total(m, span) > 0 })
 }
 
+// @implements TOR-COV-14
 func (a *account) findExcluded() {
 	for _, e := range a.survey.Exclusions {
 		if e.ByCompiler || !a.ofCompiler {
@@ -171,6 +177,8 @@ func (a *account) findExcluded() {
 }
 
 // checkExclusion notes the lines of an exclusion, if the tool obeyed it.
+//
+// @implements TOR-COV-14
 func (a *account) checkExclusion(e code.Exclusion) {
 	hasLines := a.total(project.StatementCoverage, e.Span) > 0
 	hasBranches := a.total(project.DecisionCoverage, e.Span) > 0
@@ -217,6 +225,7 @@ func (a *account) findUninstrumented() {
 	}
 }
 
+// @implements TOR-COV-15
 func (a *account) findPartlyRun() {
 	const sharesLine = "a statement shares the line of its condition"
 	for number, line := range a.lines {

@@ -1,12 +1,14 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -46,7 +48,7 @@ func readCobertura(path, text string) ([]*report, error) {
 }
 
 // fraction matches "50% (1/2)", also as locales and VectorCAST write it.
-var fraction = regexp.MustCompile(`\(\s*(\d+)\s*/\s*(\d+)\s*\)`)
+var fraction = lazy.Regexp(`\(\s*(\d+)\s*/\s*(\d+)\s*\)`)
 
 func (r *coberturaReader) Start(e *xmlscan.Node, depth int) error {
 	switch name := e.Name(); {

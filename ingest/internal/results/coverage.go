@@ -1,17 +1,19 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/ingest/internal/code"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -131,6 +133,7 @@ type combiner struct {
 	notices []project.Notice
 }
 
+// @implements TOR-COV-10
 func (c *combiner) combine(reports []*report) *project.Structural {
 	first := reports[0]
 	s := &project.Structural{
@@ -198,6 +201,7 @@ func (c *combiner) place(r *report, byPath map[string][]*measured) {
 	c.notices = append(c.notices, r.unmapped(outside)...)
 }
 
+// @implements TOR-COV-9
 func (r *report) unmapped(names []string) []project.Notice {
 	at := diag.Position{File: r.path, Line: 1}
 	if len(names) < len(r.files) {
@@ -215,8 +219,9 @@ func (r *report) unmapped(names []string) []project.Notice {
 		"set path_map under [results], or have the tool leave out what is not the project's")}
 }
 
-var lcovStart = regexp.MustCompile(`^(?:#.*\s+)*(?:TN|SF|KF):`)
+var lcovStart = lazy.Regexp(`^(?:#.*\s+)*(?:TN|SF|KF):`)
 
+// @implements TOR-INPUT-4
 func parse(file File) ([]*report, error) {
 	data := file.Data
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {

@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"cmp"
 	"encoding/json"
@@ -128,6 +130,7 @@ func (r *report) readGcov(document *jsonReport) error {
 	return nil
 }
 
+// @implements TOR-COV-7
 func (l gcovLine) addTo(line *line) error {
 	if !l.NoCode {
 		line.executed(l.Count > 0, l.Partial)

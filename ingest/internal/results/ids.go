@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-RESULT-2, scope=file)
+
 import (
 	"slices"
 	"strings"

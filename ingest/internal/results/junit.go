@@ -1,16 +1,16 @@
 package results
 
+// @relation(TOR-RESULT-1, scope=file)
+
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -24,19 +24,13 @@ const maxMessage = 4000
 // the requirements. Cases of one name stay apart. The notices tell of
 // reports that break off or count more than they list, and of passes that cannot be
 // credited to one function.
+//
+// @implements TOR-RESULT-3
 func JUnit(files []File, code project.Code, ids []string) ([]*project.Result, []project.Notice, error) {
 	index, requirements := indexTests(code.Tests), indexIDs(ids)
 	index.support = indexSupport(code.Support)
 	readers, errs := make([]junitReader, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() error {
-			errs[i] = readers[i].read(file, index, requirements)
-			return nil
-		})
-	}
-	_ = group.Wait()
+	together.Each(len(files), func(i int) { errs[i] = readers[i].read(files[i], index, requirements) })
 
 	var results []*project.Result
 	var notices []project.Notice
@@ -53,6 +47,7 @@ func JUnit(files []File, code project.Code, ids []string) ([]*project.Result, []
 	return results, notices, problems.Err()
 }
 
+// @implements TOR-INPUT-4
 func (r *junitReader) read(file File, index testIndex, requirements idIndex) error {
 	r.path = file.Path
 	text, err := decodeOutput(file)
@@ -78,6 +73,8 @@ func (r *junitReader) read(file File, index testIndex, requirements idIndex) err
 var lostBlock = strings.Repeat("\x00", 512)
 
 // decodeOutput bears with the bytes that a runner copies from a test's buffers into its report.
+//
+// @implements TOR-RESULT-12
 func decodeOutput(file File) (string, error) {
 	text, err := xmlscan.Decode(file.Path, file.Data, "")
 	const head = 8 // bytes, in which UTF-16 without its mark shows
@@ -129,6 +126,7 @@ type junitReader struct {
 	text   []byte
 }
 
+// @implements TOR-RESULT-9
 func (r *junitReader) Start(e *xmlscan.Node, depth int) error {
 	name := e.Name()
 	if depth == 0 && name != "testsuites" && name != "testsuite" && name != "testrun" {

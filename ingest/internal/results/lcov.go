@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"fmt"
 	"strconv"
@@ -96,6 +98,7 @@ func (r *lcovRecord) addCalls(name string, line int, count string) {
 	}
 }
 
+// @implements TOR-COV-7
 func (r *lcovRecord) add(key string, fields []string) bool {
 	number, err := strconv.Atoi(fields[0])
 	if err != nil || number < 0 || number > maxLine {

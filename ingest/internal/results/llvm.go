@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-6, scope=file)
+
 import (
 	"errors"
 	"fmt"

@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-7, scope=file)
+
 import (
 	"cmp"
 	"encoding/json"
@@ -174,6 +176,8 @@ func (o outline) branchesIn(text scalar, r region) (n int) {
 
 // place puts each decision in the first text that has enough branches in its
 // region, and has not had it yet.
+//
+// @implements TOR-COV-13
 func (f llvmFunction) place(add func(site, llvmDecision)) {
 	o, own := f.outline(), f.Regions[0][regionFile]
 	texts := slices.Sorted(maps.Keys(o.items))
@@ -200,6 +204,8 @@ func (f llvmFunction) place(add func(site, llvmDecision)) {
 
 // placeByFiles serves an export without functions. Which record of a macro is that
 // of which use is not known then, so each use gets what all of them show.
+//
+// @implements TOR-COV-13
 func (e llvmExport) placeByFiles(add func(site, llvmDecision)) {
 	type text struct {
 		file   string

@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-RESULT-2, scope=file)
+
 import (
 	"fmt"
 	"path"
@@ -142,6 +144,8 @@ func spellings(name string) []string {
 const maxSections = 16
 
 // find returns the functions that a case may be a run of.
+//
+// @implements TOR-RESULT-11
 func (index testIndex) find(c *testCase, words []string) []*project.Function {
 	var best []*project.Function
 	for _, name := range spellings(c.Name) {
@@ -219,6 +223,8 @@ func (c *testCase) blame(support []*project.Function) {
 // link ties a case to its function and that function's requirements. Where
 // namesakes cannot be told apart, a failure counts against them all and a pass
 // for none.
+//
+// @implements TOR-RESULT-5
 func (index testIndex) link(c *testCase) []project.Notice {
 	words := c.words()
 	best := index.find(c, words)
@@ -286,6 +292,8 @@ func (c *testCase) words() []string {
 
 // likeliest drops the functions that the case cannot be a run of, and keeps
 // those that its hints fit best.
+//
+// @implements TOR-RESULT-5
 func likeliest(c *testCase, words []string, candidates []*project.Function) (best []*project.Function) {
 	named := func(word string) bool { _, found := slices.BinarySearch(words, word); return found }
 	sourceFile, top := slashed(c.sourceFile), 0

@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-10, scope=file)
+
 import (
 	"cmp"
 	"hash/maphash"
@@ -45,6 +47,8 @@ var layoutSeed = maphash.MakeSeed()
 // layouts gives the layout of each strand of a file. Where the compiler is known,
 // the line's own outcomes make it; else the program that wrote the report, and all
 // lines and outcomes of the function.
+//
+// @implements TOR-COV-11
 func (a *account) layouts(file *measured) func(strand) layout {
 	type placed struct {
 		line int
@@ -81,6 +85,8 @@ type passage struct {
 // though it lays them out alike: each took only one way of a decision whose block has
 // lines of its own, they name different ways, and yet the same lines ran. ways holds
 // what the earlier files took, and gains what this one did.
+//
+// @implements TOR-COV-11
 func (a *account) contradicts(file *measured, ways map[passage]outcome) bool {
 	runs := map[int]layout{}
 	for number, line := range file.lines {
@@ -179,6 +185,7 @@ func (l lines) mergeStatement(number int, from *line) {
 	})
 }
 
+// @implements TOR-COV-11
 func unmerged(path string, apart map[int][]*reading) project.Notice {
 	first := slices.Min(slices.Collect(maps.Keys(apart)))
 	var reports []string

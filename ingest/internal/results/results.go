@@ -3,9 +3,9 @@
 package results
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -47,7 +47,7 @@ const writeAgain = "have the tool write the report again, and let it finish"
 
 // controlReference matches the characters that XML forbids and that runners
 // copy from a test's output all the same, such as those of colour codes.
-var controlReference = regexp.MustCompile(`&#(?:0*(?:[0-8]|1[124-9]|2[0-9]|3[01])|x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]));`)
+var controlReference = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2[0-9]|3[01])|x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]));`)
 
 // readXML streams a report, in which such characters count as spaces.
 func readXML(path, text string, reader xmlscan.Visitor) error {

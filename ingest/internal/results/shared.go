@@ -1,13 +1,15 @@
 package results
 
+// @relation(TOR-RESULT-8, scope=file)
+
 import (
 	"cmp"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -27,12 +29,12 @@ type sharedFailure struct {
 
 var (
 	// classHook matches what Gradle, unittest and TestNG call the set-up and tear-down of a class.
-	classHook = regexp.MustCompile(`^(?:classMethod|executionError|initializationError` +
+	classHook = lazy.Regexp(`^(?:classMethod|executionError|initializationError` +
 		`|(?:setUp|tearDown|before|after)Class|(?:setUp|tearDown)Module)(?: \((.+)\))?$`)
 	// suiteHook matches the same for a whole suite, of Mocha, Ginkgo and TestNG.
-	suiteHook = regexp.MustCompile(`"(?:before|after) all" hook|^\[?(?:Synchronized)?(?i:before|after)Suite\b`)
+	suiteHook = lazy.Regexp(`"(?:before|after) all" hook|^\[?(?:Synchronized)?(?i:before|after)Suite\b`)
 	// fixtureScope finds the scope in the traceback of a tear-down of pytest.
-	fixtureScope = regexp.MustCompile(`fixture\([^)]*scope ?= ?["'](\w+)` +
+	fixtureScope = lazy.Regexp(`fixture\([^)]*scope ?= ?["'](\w+)` +
 		`|\b(?:def tearDown|def teardown_|in tearDown|in teardown_|tearing down <)` +
 		`((?i:class|module|package|session))\b`)
 )

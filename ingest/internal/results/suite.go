@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-RESULT-1, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -91,6 +93,8 @@ func (r *junitReader) endSuite(s *suite) {
 
 // checkRun takes the passes from a suite that was not run, or not to its end, and
 // from the cases that were tried again.
+//
+// @implements TOR-RESULT-9, TOR-RESULT-10
 func (r *junitReader) checkRun(s *suite, at diag.Position) {
 	if i := slices.IndexFunc(r.cases[s.firstCase:], isCutShort); i >= 0 {
 		at.Line = r.cases[s.firstCase+i].Line
@@ -115,6 +119,8 @@ func (r *junitReader) checkRun(s *suite, at diag.Position) {
 
 // checkCounts holds the suite's own counts against its cases. Runners differ in
 // how they count, so only a suite that lists no failure at all is in doubt.
+//
+// @implements TOR-RESULT-6
 func (r *junitReader) checkCounts(s *suite, at diag.Position) {
 	cases := r.cases[s.firstCase:]
 	if s.accounted || slices.ContainsFunc(cases, (*testCase).failed) {

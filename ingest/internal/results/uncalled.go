@@ -1,11 +1,13 @@
 package results
 
+// @relation(TOR-COV-15, scope=file)
+
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -22,10 +24,10 @@ type functions map[string]function
 
 var (
 	// filePrefix is what clang puts before the name of a static function.
-	filePrefix = regexp.MustCompile(`^[^(<]*\.\w+[:;]`)
+	filePrefix = lazy.Regexp(`^[^(<]*\.\w+[:;]`)
 	// structor matches the mark by which a mangled name tells apart the copies that a
 	// compiler makes of one constructor or destructor.
-	structor = regexp.MustCompile(`^(_ZN.*[CD])[0-2]([EIB])`)
+	structor = lazy.Regexp(`^(_ZN.*[CD])[0-2]([EIB])`)
 )
 
 func (all functions) add(name string, f function) {

@@ -1,12 +1,14 @@
 package results
 
+// @relation(TOR-RESULT-1, scope=file)
+
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 	"github.com/dossier/dossier/model/project"
 )
@@ -17,6 +19,8 @@ import (
 const passedOnRetry = "passed only when it was run again"
 
 // neverStarted says why a case of GoogleTest cannot have run, or returns "".
+//
+// @implements TOR-RESULT-7
 func (r *junitReader) neverStarted(e *xmlscan.Node) string {
 	if r.isListed(e) {
 		return "the report only lists it, as with --gtest_list_tests; give the report of a run in its place"
@@ -31,6 +35,8 @@ func (r *junitReader) neverStarted(e *xmlscan.Node) string {
 }
 
 // isListed recognises GoogleTest's listing, in which nothing has an outcome or a duration.
+//
+// @implements TOR-RESULT-7
 func (r *junitReader) isListed(e *xmlscan.Node) bool {
 	s := r.suite()
 	counted := s.Attribute("tests") != "" && s.Attribute("failures")+s.Attribute("errors")+s.Attribute("time") == ""
@@ -41,11 +47,11 @@ func (r *junitReader) isListed(e *xmlscan.Node) bool {
 
 // ranNothing matches the last words of a program of GoogleTest, Unity, Catch2,
 // doctest, CppUTest or Go that ran no test.
-var ranNothing = regexp.MustCompile(`(?m)^(?:\[  PASSED  \] 0 tests\.|0 Tests 0 Failures 0 Ignored|No tests ran` +
+var ranNothing = lazy.Regexp(`(?m)^(?:\[  PASSED  \] 0 tests\.|0 Tests 0 Failures 0 Ignored|No tests ran` +
 	`|\[doctest\] test cases: +0 \||OK \(\d+ tests, 0 ran|testing: warning: no tests to run)`)
 
 // testListing matches all that a program of GoogleTest prints to list its tests.
-var testListing = regexp.MustCompile(`\A(?:Running main\(\) from .*\n)?` +
+var testListing = lazy.Regexp(`\A(?:Running main\(\) from .*\n)?` +
 	`(?:[\w/]+\.(?:  # .*)?\n(?:  [\w/]+(?:  # .*)?\n)+)+\s*\z`)
 
 // checkOutput reads what a whole program printed, since it exits with 0 also when
@@ -65,6 +71,8 @@ func (c *testCase) checkOutput(text string) {
 }
 
 // isCutShort recognises what pytest leaves of the case in which it was interrupted.
+//
+// @implements TOR-RESULT-10
 func isCutShort(c *testCase) bool { return c.nameless && c.class == "" && c.Outcome == project.Passed }
 
 func (r *junitReader) isPytest(s *suite) bool {
@@ -99,10 +107,13 @@ func (r *junitReader) countsNoPass(s *suite, cases []*testCase) bool {
 // mayListTries reports whether namesakes in a suite are tries of one case. The
 // plugins of pytest list a failed try as a bare case, and do not count it; pytest
 // also counts sub-tests, which it does not list.
+//
+// @implements TOR-RESULT-9
 func (r *junitReader) mayListTries(s *suite, listed int) bool {
 	return s.countsItsCases() && (listed > s.stated("tests") || r.isPytest(s) && listed != s.stated("tests"))
 }
 
+// @implements TOR-RESULT-9
 func failRetries(cases []*testCase) {
 	tries, last := map[caseName]int{}, map[caseName]*testCase{}
 	for _, c := range cases {
@@ -123,6 +134,8 @@ func failRetries(cases []*testCase) {
 
 // parseTime reads the start of a suite, to the second and whatever its zone. It
 // is zero for a machine without a clock.
+//
+// @implements TOR-RESULT-14
 func parseTime(text string) time.Time {
 	const layout = "2006-01-02T15:04:05"
 	parsed, err := time.Parse(layout, strings.Replace(text[:min(len(text), len(layout))], " ", "T", 1))

@@ -1,5 +1,7 @@
 package results
 
+// @relation(TOR-COV-15, scope=file)
+
 import (
 	"slices"
 

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -115,10 +116,17 @@ func (r *reading) untimedAction(action spec.Action, w words) ([]*spec.Action, er
 	if last := len(w) - 1; w[0].is("leave") && last > 1 && w[last].is("unchanged") {
 		target, value, isSet = w[1:last], w[1:last], true
 	}
-	if !isSet {
-		return r.boundOrPhrase(action, w), nil
+	var actions []*spec.Action
+	var err error
+	if isSet {
+		actions, err = r.set(action, target, value)
+	} else {
+		actions = r.boundOrPhrase(action, w)
 	}
-	return r.set(action, target, value)
+	if err == nil && actions[0].Target == nil {
+		err = cmp.Or(r.mismatch, r.phraseAction(actions[0], w))
+	}
+	return actions, err
 }
 
 // cutAtTo splits "TARGET to VALUE", where a parameter or a field may be called "to".

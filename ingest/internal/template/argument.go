@@ -62,7 +62,7 @@ func (l *callList) argument(action spec.Action, stub *spec.Service, w words) ([]
 	case !ref.typ.Simple():
 		return l.wholeArgument(action, ref, claimed)
 	case claimed.relation == spec.Equal:
-		err = l.setValue(&action, ref.typ, claimed.operands)
+		err = l.setValue(&action, name, ref.typ, claimed.operands)
 	default:
 		err = l.setBound(&action, name, ref.typ, claimed)
 	}

@@ -67,7 +67,7 @@ func claimOn(t *expr.Type, negated bool, predicate words) claim {
 		c.relation = spec.IsNaN
 	case t.Bits > 0 && len(predicate) == 1 && predicate[0].is("finite"):
 		c.relation = spec.IsFinite
-	case literal(predicate, t).Known():
+	case literal(predicate, t).Known(), t.Numeric() && isQuantity(predicate):
 		// "P is ON" says "equal to", but only with a value that leaves no doubt.
 		c = claim{spec.Equal, predicate}
 	}
@@ -112,6 +112,9 @@ func (r *reading) compare(c *spec.Condition, w words, subject *expr.Node, claime
 	if slices.ContainsFunc(append(operands, subject), hasReal) {
 		subject, _ = r.leftSide(w, exact)
 		operands, _ = r.operands(w, subject.Type, claimed, exact)
+	}
+	if anyHasUnit(append(operands, subject)...) {
+		return r.measuredComparison(c, w, claimed.operands, subject, operands)
 	}
 	left := spec.NewExpression(subject)
 	if left.Variable != nil && !slices.ContainsFunc(operands, isComputed) {
@@ -184,7 +187,7 @@ func (r *reading) operands(subject words, t *expr.Type, claimed claim, d divisio
 		operands = append(operands, constantOf(operand, t))
 	}
 	low, high := operands[0].Value, operands[len(parts)-1].Value
-	if low.IsNumber() && high.IsNumber() && low.Compare(high) > 0 {
+	if low.IsNumber() && high.IsNumber() && !anyHasUnit(operands...) && low.Compare(high) > 0 {
 		return nil, r.errorf(w, "write the lower bound first", "the range [%s, %s] is empty", low, high)
 	}
 	return operands, nil
@@ -193,7 +196,7 @@ func (r *reading) operands(subject words, t *expr.Type, claimed claim, d divisio
 // constantOf works out an operand that reads nothing, such as LIMIT - 1, so that the
 // mapping rules apply to it as to a number.
 func constantOf(operand *expr.Node, t *expr.Type) *expr.Node {
-	if operand.Op != expr.Constant && len(spec.VariablesOf(operand)) > 0 {
+	if operand.Op != expr.Constant && len(spec.VariablesOf(operand)) > 0 || anyHasUnit(operand) {
 		return operand
 	}
 	value, err := operand.Evaluate(nil, expr.Exact)

@@ -168,6 +168,10 @@ func (r *reading) predicate(c *spec.Condition, w words, verb string, negated boo
 	case len(predicate) == 0:
 		return r.expected(w, conditionWordings)
 	}
+	declared, slip := r.declaredState(c, w, negated, predicate)
+	if declared || slip != nil {
+		return slip
+	}
 	r.warnIfComputed(w, err)
 	r.warnIfMisspelt(w, isValue(predicate))
 	r.state(c, w, verb, negated, predicate)
@@ -225,8 +229,15 @@ func (r *reading) eventCondition(w words) (*spec.Condition, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.checkPhrase(w); err != nil {
+		return nil, err
+	}
 	r.warnIfComputed(w, nil)
-	c.Subject = r.phrase(spec.Variable{Role: spec.Event, Type: truthType, Name: w.String()})
+	event, err := r.eventPhrase(w)
+	if err != nil {
+		return nil, err
+	}
+	c.Subject = event
 	c.Relation, c.Operands = spec.Equal, []spec.Operand{{Value: expr.Bool(true)}}
 	return c, nil
 }

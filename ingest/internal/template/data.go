@@ -46,6 +46,10 @@ func (r *reading) dataDefinition() error {
 	if err != nil {
 		return err
 	}
+	owner, err := r.owner(entity)
+	if err != nil {
+		return err
+	}
 	full := name.String()
 	if qualified {
 		full = entity.skip("the", "an", "a").String() + "." + full
@@ -64,6 +68,9 @@ func (r *reading) dataDefinition() error {
 	delete(r.broken, name.String())
 	r.globals[parameterKey{name.String(), spec.PhraseKey(entity.String())}] = p
 	r.spec.Parameters = append(r.spec.Parameters, p)
+	if owner != nil {
+		owner.Attributes = append(owner.Attributes, p)
+	}
 	return nil
 }
 
@@ -159,6 +166,13 @@ func (r *reading) valueOf(p *spec.Parameter, w words) (expr.Value, error) {
 		return expr.Value{}, r.errorf(w, remedy, "%s is of a composite type, which has no single value", p.Name)
 	}
 	value := literal(w, t)
+	if r.quantity(w) != nil {
+		var err error
+		value, err = r.declaredNumber(w, t, asValue)
+		if err != nil {
+			return value, err
+		}
+	}
 	if !t.Contains(value) {
 		remedy := "write a value of the type that " + t.Requirement + " defines"
 		return value, r.errorf(w, remedy, "%s is not a value of the type %s", w, t.Name)

@@ -83,7 +83,7 @@ type attempt struct {
 
 func (r *reading) attempt(plain bool, read func(*reading) (*spec.Behaviour, error)) attempt {
 	own := *r
-	own.plain, own.conditions, own.warnings = plain, 0, nil
+	own.plain, own.conditions, own.warnings, own.mismatch = plain, 0, nil, nil
 	own.newPhrases = map[phraseKey]*spec.Variable{}
 	b, err := read(&own)
 	return attempt{reading: &own, behaviour: b, err: err}
@@ -103,6 +103,9 @@ func (r *reading) operational() {
 	r.fitsFixed = fixed.err == nil
 	plain := r.attempt(true, (*reading).plainSentence)
 	switch {
+	case plain.mismatch != nil:
+		r.defined = true
+		r.finish(plain.mismatch)
 	case plain.err == nil && fixed.err == nil:
 		keepTexts(plain.behaviour, fixed.behaviour)
 		r.adopt(plain)
@@ -164,7 +167,7 @@ func (r *reading) amongProse(plain attempt, defined bool) {
 func phrasesIn(b *spec.Behaviour) []string {
 	var all []string
 	for _, v := range b.Variables() {
-		if v.Role != spec.Data {
+		if v.Role != spec.Data && v.Exclusive == nil {
 			all = append(all, v.Name)
 		}
 	}

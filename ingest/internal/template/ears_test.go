@@ -101,8 +101,9 @@ func TestEARSSentences(t *testing.T) {
 		"While <the car has a tow bar>; While <the car is not parked>; When <the driver brakes> -> <light the trailer>": {
 			"Where the car has a tow bar, while the car is not parked, when the driver brakes, the body computer shall light the trailer",
 		},
-		"When <the key is pressed>; If SPEED > 5" + alarm: {"When the key is pressed and SPEED exceeds 5," + shall},
-		"When <the sensor fails> -> <use the model>":      {"If the sensor fails, then the system shall use the model."},
+		"While SPEED > 5; While <the door is open>" + alarm: {"While SPEED exceeds 5 and the door is open," + shall},
+		"When <the key is pressed>; If SPEED > 5" + alarm:   {"When the key is pressed and SPEED exceeds 5," + shall},
+		"When <the sensor fails> -> <use the model>":        {"If the sensor fails, then the system shall use the model."},
 		"(If MODE == ON | If MODE == OFF); If SPEED > 1; If SPEED < 5" + alarm: {
 			"If MODE is ON or OFF and SPEED is above 1 and below 5," + shall,
 			"If (MODE is ON or MODE is OFF) and SPEED exceeds 1 and is less than 5," + shall,

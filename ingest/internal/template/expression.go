@@ -50,6 +50,9 @@ func (r *reading) expression(w words, t *expr.Type, d division) (*expr.Node, err
 	if !t.Numeric() || literal(w, t).Known() {
 		return r.operand(w, t)
 	}
+	if stray := r.strayUnit(w); stray != nil && t.Unit != nil {
+		return nil, r.refuseUnits(r.unknownUnit(stray, t.Unit))
+	}
 	return r.checked(r.formula(w, d))
 }
 
@@ -62,6 +65,9 @@ func (r *reading) checked(tree *expr.Node, err error) (*expr.Node, error) {
 
 // formula parses arithmetic. Its operands have their types, and the rest is still to be checked.
 func (r *reading) formula(w words, d division) (*expr.Node, error) {
+	if number := r.quantity(w); number != nil {
+		return number, nil
+	}
 	if i, op := loosestOperator(w); i > 0 {
 		return r.applied(w, op, d, w[:i], w[i+1:])
 	}
@@ -128,7 +134,7 @@ func loosestOperator(w words) (place int, op expr.Op) {
 }
 
 func operatorAt(w words, i int) (level int, op expr.Op) {
-	if i == 0 || i == len(w)-1 || w[i].kind == quoted || w[i-1].is("~") {
+	if i == 0 || i == len(w)-1 || w[i].kind == quoted || w[i].ofUnit || w[i-1].is("~") {
 		return -1, 0
 	}
 	if i > 1 && w[i-1].is("of") && (w[i-2].kind != mark || w[i-2].is("]")) {
@@ -238,6 +244,7 @@ func looksComputed(w words) bool {
 		level, _ := operatorAt(w, i)
 		hugs := i+1 < len(w) && w[i+1].before == glued
 		switch {
+		case t.ofUnit:
 		case level >= 0, t.is("~", "%", "&", "|", "^", "<<", ">>", "±", "modulo", "xor"):
 			return true
 		case t.kind == word && hugs && w[i+1].is("(", "["):

@@ -142,6 +142,9 @@ func (r *reading) shareSubject(before, p *piece) {
 	if !found || p.formal || s.lead == nil || len(p.text) == 0 {
 		return
 	}
+	if p.text.index("is", "are") > 0 {
+		return // "the door is open" has a subject of its own
+	}
 	said := text[len(s.lead):]
 	candidates := []words{slices.Concat(s.subject, p.text), slices.Concat(s.lead, p.text)}
 	isValue := literal(p.text[:1], s.typ).Known()

@@ -1,5 +1,7 @@
 package template
 
+// @relation(TOR-VERDICT-5, scope=file)
+
 import (
 	"regexp"
 	"slices"

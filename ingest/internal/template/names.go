@@ -19,6 +19,9 @@ func (r *reading) undefined(w words) error {
 	if _, err := r.resolve(w, read); err != nil && !errors.Is(err, errNotFound) {
 		return err
 	}
+	if err := r.checkAttributes(w); err != nil {
+		return err
+	}
 	var known []string
 	parameters := r.spec.Parameters
 	if r.service != nil {
@@ -108,6 +111,10 @@ func (r *reading) operand(w words, t *expr.Type) (*expr.Node, error) {
 		return nil, r.errorf(w, "write it with "+expressionWordings, "%q is not an expression", w)
 	case isWord && (t.Kind != expr.Enumeration || r.broken[w.String()]) && w.indexOutside("+", "*", "/") < 0:
 		return nil, r.undefined(w)
+	case t.Numeric() && r.strayUnit(w) != nil:
+		return nil, r.unknownUnit(r.strayUnit(w), nil)
+	case t.Numeric() && r.hasUnits:
+		return nil, r.errorf(w, "write a number and perhaps its unit, or the name of a parameter", "%q is not a number", w)
 	case t.Numeric():
 		return nil, r.errorf(w, "write a plain number with no unit, or the name of a parameter", "%q is not a number", w)
 	}

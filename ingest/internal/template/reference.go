@@ -168,6 +168,9 @@ func (r *reading) element(array reference, w, whole words) (reference, error) {
 		return reference{}, r.errorf(whole, remedy, "%s takes an element of what is no array", whole)
 	}
 	index, err := r.checked(r.formula(w, cut))
+	if err == nil {
+		index, err = r.converted(index, spelt("an index", w), expr.AnyInteger, asValue)
+	}
 	if err != nil {
 		return reference{}, err
 	}

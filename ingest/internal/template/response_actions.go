@@ -148,6 +148,7 @@ func (r *reading) inWords(p *response, w words) ([]*spec.Action, error) {
 	}
 	if actions[0].Target == nil {
 		actions[0].Negated = p.negated
+		actions[0].Demanded.Denied = actions[0].Demanded.Denied != p.negated
 		r.warnIfNamesParameter(text)
 	}
 	return actions, nil
@@ -171,6 +172,8 @@ func (r *reading) limitActions(actions []*spec.Action, p response) error {
 	until, err := r.untilConditions(p.until)
 	for _, a := range actions {
 		a.Within, a.For, a.After, a.AtMost = limits.Within, limits.For, limits.After, limits.AtMost
+		a.WithinCycles = limits.WithinCycles
+		a.ForCycles = limits.ForCycles
 		a.Stop = spec.NewStop(until...)
 	}
 	return err

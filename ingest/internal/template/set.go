@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/measure"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/spec"
 )
@@ -30,8 +31,8 @@ func (r *reading) set(action spec.Action, target, value words) ([]*spec.Action, 
 	case !ref.typ.Simple():
 		return r.copyParts(action, target, ref, value)
 	}
-	err = r.setValue(&action, ref.typ, value)
-	if err != nil && isPhrase(value) && !r.isSlip(value) {
+	err = r.setValue(&action, target, ref.typ, value)
+	if err != nil && r.mismatch == nil && isPhrase(value) && !r.isSlip(value) {
 		r.warnIfComputed(value, err)
 		r.warnIfMisspelt(value, false)
 		return []*spec.Action{{Text: action.Text, Within: action.Within, For: action.For, Position: action.Position}}, nil
@@ -45,7 +46,7 @@ func (r *reading) set(action spec.Action, target, value words) ([]*spec.Action, 
 	return r.aimAt(action, target, ref.leaves[0])
 }
 
-func (r *reading) setValue(action *spec.Action, t *expr.Type, w words) error {
+func (r *reading) setValue(action *spec.Action, target words, t *expr.Type, w words) error {
 	value, tolerance, tolerant := w.cut("plus or minus")
 	if !tolerant {
 		value, tolerance, tolerant = w.cut("±")
@@ -57,19 +58,27 @@ func (r *reading) setValue(action *spec.Action, t *expr.Type, w words) error {
 	if err != nil {
 		return err
 	}
-	action.Value = spec.NewExpression(tree)
+	converted, err := r.converted(tree, target, t, asValue)
+	if err != nil {
+		return err
+	}
+	action.Value = spec.NewExpression(converted)
 	if !tolerant {
-		return nil
+		return r.checkWhole(value, target, t, tree, converted)
 	}
 	if !t.Numeric() {
 		return r.errorf(tolerance, "remove it", "only a number can have a tolerance")
 	}
-	tree, err = r.expression(tolerance, expr.AnyReal, exact)
+	tree, err = r.expression(tolerance, measure.Number(expr.AnyReal, t.Unit), exact)
 	if err != nil {
 		return err
 	}
 	if tree.Value.Float64() < 0 {
 		return r.errorf(tolerance, "leave out the sign", "the tolerance is negative")
+	}
+	tree, err = r.converted(tree, target, t, asDifference)
+	if err != nil {
+		return err
 	}
 	action.Tolerance = spec.NewExpression(tree)
 	return nil
@@ -82,7 +91,7 @@ func (r *reading) literalByNumber(w words, t *expr.Type, refusal error) (*expr.N
 	switch {
 	case err != nil && looksComputed(w):
 		return nil, err
-	case err != nil || number.Op == expr.NumberOf || number.Type.Kind != expr.Integer:
+	case err != nil || number.Op == expr.NumberOf || number.Type.Kind != expr.Integer || number.Type.Unit != nil:
 		return nil, refusal
 	case number.Op != expr.Constant:
 		return &expr.Node{Op: expr.LiteralOf, Args: []*expr.Node{number}, Type: t, Range: number.Range}, nil
@@ -160,7 +169,8 @@ func holdsAlike(a, b *expr.Type) bool {
 		return a == b
 	}
 	x, y := a.Fields[0].Type, b.Fields[0].Type
-	return x == y || x.Kind == expr.Integer && y.Kind == expr.Integer && x.Min == y.Min && x.Max == y.Max
+	sameIntegers := x.Kind == expr.Integer && y.Kind == expr.Integer && x.Min == y.Min && x.Max == y.Max
+	return x == y || sameIntegers && x.Unit.Equal(y.Unit)
 }
 
 // aimAt gives an action its target. Where an index chooses that, each element gets an
@@ -278,6 +288,15 @@ func (r *reading) setBound(action *spec.Action, target words, t *expr.Type, clai
 	}
 	operands, err := r.operands(target, t, claimed, divisionFor(t))
 	if err != nil {
+		return err
+	}
+	for i, operand := range operands {
+		operands[i], err = r.converted(operand, target, t, asValue)
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.checkOrder(claimed.operands, operands); err != nil {
 		return err
 	}
 	action.Bound = claimed.relation

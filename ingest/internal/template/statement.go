@@ -155,7 +155,9 @@ func (r *reading) plainRelation(t *expr.Type, w words) (spec.Relation, words) {
 		case len(value) == len(w):
 		case isRange(s.relation):
 			return asRange(s.relation, value)
-		case s.relation != spec.Equal && len(value) > 0, literal(value, t).Known(), r.namesParameter(value):
+		case s.relation != spec.Equal && len(value) > 0, literal(value, t).Known() || isQuantity(value):
+			return s.relation, value
+		case r.namesParameter(value):
 			return s.relation, value
 		}
 	}
@@ -309,11 +311,14 @@ func (r *reading) plainCondition(w words, kind spec.Clause) (*spec.Condition, er
 // phraseCondition reads a condition that is put in words.
 func (r *reading) phraseCondition(whole words, kind spec.Clause) (c *spec.Condition, err error) {
 	w, lasts := whole, timing{}
-	if !r.hasThen {
+	if !r.hasThen || r.lastingState(whole) != nil {
 		w, lasts = cutPersistence(whole)
 	}
 	if err := r.checkNoComparison(w); err != nil {
 		return nil, err
+	}
+	if lasting := r.lastingState(w); lasting != nil && (kind != spec.When || r.hasEvent || r.inUntil) {
+		w = lasting
 	}
 	hasVerb := w.index("is", "are") > 0
 	switch {
@@ -373,6 +378,9 @@ func (r *reading) fact(w words, kind spec.Clause) (*spec.Condition, error) {
 	}
 	if r.namesParameter(w) || r.namesParameter(w[:1]) {
 		return nil, r.expected(w, conditionWordings)
+	}
+	if err := r.checkPhrase(w); err != nil {
+		return nil, err
 	}
 	v := spec.Variable{Role: spec.Object, Type: truthType, Name: w.String(), Subject: w.String(), Verb: "is", State: "so"}
 	c.Subject, c.Relation, c.Operands = r.phrase(v), spec.Equal, []spec.Operand{{Value: expr.Bool(true)}}

@@ -1,4 +1,4 @@
-// Package template reads the seven controlled wordings of requirements and
+// Package template reads the controlled wordings of requirements and
 // resolves their names into a specification.
 package template
 
@@ -64,7 +64,9 @@ type parser struct {
 	// callResults holds the targets of the actions on calls.
 	callResults map[spec.CallResult]*spec.Variable
 	// hasPointers is set if some parameter may be NULL.
-	hasPointers    bool
+	hasPointers bool
+	// hasUnits is set if some type has a physical unit. Only then can a number have one.
+	hasUnits       bool
 	lowerCaseNames []string
 	// broken holds the names whose definitions could not be read.
 	broken   map[string]bool
@@ -86,6 +88,8 @@ type reading struct {
 	// defined is set once the text has used a defined parameter.
 	defined  bool
 	warnings []project.Notice
+	// mismatch is the first mistake in physical units.
+	mismatch error
 	// newPhrases, if not nil, holds back the phrases that an attempt is the first to use.
 	newPhrases map[phraseKey]*spec.Variable
 	// plain is set while the text is read as an EARS sentence.
@@ -121,7 +125,12 @@ func Parse(sources []Source) (*spec.Specification, []project.Notice, error) {
 	for _, r := range byTemplate[project.SimpleType] {
 		r.finish(r.simpleType())
 	}
+	p.hasUnits = p.spec.HasUnits()
 	p.compositeTypes(byTemplate[project.CompositeType])
+	behaviours := slices.Concat(byTemplate[project.ServiceBehaviour], byTemplate[project.OperationalBehaviour])
+	for _, r := range byTemplate[project.EntityDefinition] {
+		r.finish(r.entityDefinition(behaviours))
+	}
 	for _, r := range byTemplate[project.DataDefinition] {
 		r.finish(r.dataDefinition())
 	}
@@ -130,8 +139,11 @@ func Parse(sources []Source) (*spec.Specification, []project.Notice, error) {
 	}
 	p.noteLowerCaseNames()
 	names := p.parameterNames()
-	for _, r := range slices.Concat(byTemplate[project.ServiceBehaviour], byTemplate[project.OperationalBehaviour]) {
+	for _, r := range behaviours {
 		r.all.markSubtractions(names)
+		if p.hasUnits {
+			r.all.markUnits()
+		}
 	}
 	for _, r := range byTemplate[project.ServiceBehaviour] {
 		r.finish(r.serviceBehaviour())
@@ -153,7 +165,7 @@ func (p *parser) classify(sources []Source) map[project.Template][]*reading {
 	// large prose project is spared the scanning.
 	typed := slices.ContainsFunc(sources, func(s Source) bool {
 		start := s.Item.Text[:min(len(s.Item.Text), 200)]
-		definesType := saysType(start) && typeOpening.MatchString(start)
+		definesType := saysType(start) && typeOpening.MatchString(start) || mayDefineStates(start)
 		return s.Strict || definesType || strings.Contains(start, "service shall "+listsNone)
 	})
 	var texts []words
@@ -203,6 +215,11 @@ func scanAll(sources []Source) []words {
 		if template == project.DataDefinition {
 			parameters[all.skip("the")[0].text] = true
 		}
+		if template == project.EntityDefinition {
+			for _, name := range attributesIn(all) {
+				parameters[name] = true
+			}
+		}
 		if !template.IsData() {
 			continue
 		}
@@ -230,7 +247,7 @@ func saysType(text string) bool {
 	return false
 }
 
-// DefinesData reports whether a text sets out to define a type, a parameter, a service or a stub.
+// DefinesData reports whether a text sets out to define a type, an entity, a parameter, a service or a stub.
 func DefinesData(text string) bool { return opening(scan(text, nil)).IsData() }
 
 // opening tells the template from the first words of a text.
@@ -250,6 +267,9 @@ func opening(w words) project.Template {
 		return project.OperationalBehaviour
 	}
 	subject, predicate, ok := w.skip("the").cut("shall")
+	if ok && definesEntity(subject, predicate) {
+		return project.EntityDefinition
+	}
 	if ok && len(subject) == 2 && subject[:1].isName() {
 		// These wordings leave no doubt, even where the name is "type" or "service".
 		_, typed := predicate.cutPrefix("be of type")
@@ -329,8 +349,18 @@ func (r *reading) at(w words) diag.Position {
 	if t.line > 0 {
 		at.Column = 1
 	}
-	at.Line, at.Column = at.Line+t.line, max(at.Column, 1)+t.column
+	at.Line, at.Column = at.Line+t.line, max(at.Column, 1)+t.column-tabPadding(r.Item.Text, t.line)
 	return at
+}
+
+// tabPadding is what the tabs that indent a line add to the columns of its tokens.
+func tabPadding(text string, number int) int {
+	if !strings.Contains(text, "\t") {
+		return 0
+	}
+	line := strings.Split(text, "\n")[number]
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return 3 * strings.Count(indent, "\t")
 }
 
 func (r *reading) errorf(at words, remedy, format string, args ...any) error {

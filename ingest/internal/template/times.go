@@ -198,18 +198,22 @@ func (r *reading) persistence(t timing) (spec.Span, error) {
 // limitAction gives an action one of its times.
 func (r *reading) limitAction(a *spec.Action, t timing) (err error) {
 	stated := *a
+	inCycles := t.unit == 0
 	switch t.limit {
 	case deadline:
 		a.Within, err = r.duration(t.length)
+		a.WithinCycles = inCycles
 	case delay:
 		a.After, err = r.span(t.length)
 	case atLeast, lasting:
 		a.For, err = r.duration(t.length)
+		a.ForCycles = inCycles
 	case atMost:
 		a.AtMost, err = r.span(t.length)
 	case exactly:
 		a.AtMost, _ = r.span(t.length)
 		a.For, err = r.duration(t.length)
+		a.ForCycles = inCycles
 	case longerThan:
 		return r.errorf(t.whole, `write "for at least TIME" or "for at most TIME"`, "%q does not say how long", t.whole)
 	}

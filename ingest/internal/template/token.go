@@ -35,6 +35,8 @@ type token struct {
 	before gap
 	// subtracts marks a hyphen between two operands, as in "alt-ref".
 	subtracts bool
+	// ofUnit marks a word or a sign of the physical unit after a number.
+	ofUnit bool
 	// line and column count from 0 within the requirement's text.
 	line, column int
 }

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -42,7 +43,11 @@ func (r *reading) simpleType() error {
 	if err != nil {
 		return err
 	}
-	rest = rest.skip("an", "a")
+	rest, unit, err := r.measuredIn(t, rest.skip("an", "a"))
+	if err != nil {
+		return err
+	}
+	r.hasUnits = r.hasUnits || t.Unit != nil
 	if list, ok := rest.cutPrefix("enumeration of"); ok {
 		err = r.enumeration(t, list)
 	} else if bounds, ok := rest.cutPrefix("integer within"); ok {
@@ -59,6 +64,9 @@ func (r *reading) simpleType() error {
 		t.Kind = expr.Boolean
 	} else {
 		err = r.expected(rest, simpleWordings)
+	}
+	if err == nil && t.Unit != nil && !t.Numeric() {
+		err = r.errorf(unit, "remove it", "only a number can have a physical unit")
 	}
 	if err == nil {
 		r.addType(t)
@@ -176,8 +184,12 @@ func (r *reading) real(t *expr.Type, w words) error {
 		return r.errorf(w, remedy, "the real type %s has no resolution", t.Name)
 	}
 	resolution = resolution.skip("a").skip("resolution of", "resolution")
-	t.Step, ok = expr.ParseNumber(resolution.String())
-	if !ok || t.Step.Float64() <= 0 {
+	var err error
+	t.Step, err = r.declaredNumber(resolution, t, asDifference)
+	if err != nil {
+		return err
+	}
+	if !t.Step.Known() || t.Step.Float64() <= 0 {
 		return r.errorf(resolution, "write a number above 0, such as 0.01", "%q is not a resolution", resolution)
 	}
 	return r.typeBounds(t, bounds.trim())
@@ -188,10 +200,13 @@ func (r *reading) typeBounds(t *expr.Type, w words) error {
 	if err != nil {
 		return err
 	}
-	var lowOK, highOK bool
-	t.Min, lowOK = expr.ParseNumber(low.String())
-	t.Max, highOK = expr.ParseNumber(high.String())
-	if !lowOK || !highOK {
+	var lowErr, highErr error
+	t.Min, lowErr = r.declaredNumber(low, t, asValue)
+	t.Max, highErr = r.declaredNumber(high, t, asValue)
+	if lowErr != nil || highErr != nil {
+		return cmp.Or(lowErr, highErr)
+	}
+	if !t.Min.Known() || !t.Max.Known() {
 		remedy := "write two plain numbers, with a full stop as the decimal mark"
 		return r.errorf(w, remedy, "the bounds of %s are not numbers", t.Name)
 	}

@@ -101,16 +101,21 @@ func countShall(text string) (n int) {
 	return n
 }
 
-// wordEnd measures the word or name that a text starts with.
-func wordEnd(text string) int {
-	for i := range len(text) {
-		if c := text[i]; (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '_' && c < 0xc3 {
-			return i
-		} else if c >= 0xe2 {
-			return i // Typographic marks, and scripts in which no phrase is written.
-		}
+// inWord tells the bytes of words and names. From 0xe2 on they start typographic marks, and scripts in which no
+// phrase is written.
+var inWord = func() (table [256]bool) {
+	for c := range table {
+		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || 0xc3 <= c && c < 0xe2
 	}
-	return len(text)
+	return table
+}()
+
+// wordEnd measures the word or name that a text starts with.
+func wordEnd(text string) (end int) {
+	for end < len(text) && inWord[text[end]] {
+		end++
+	}
+	return end
 }
 
 // search returns the phrases of each rule that a text holds, quoted, each once.
@@ -132,7 +137,7 @@ func search(text string) (placeholders, vague []string) {
 				}
 			}
 		}
-		text = text[max(end, 1):]
+		text = text[min(end+1, len(text)):]
 	}
 	return placeholders, vague
 }

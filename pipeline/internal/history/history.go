@@ -7,6 +7,8 @@
 // and a child written on a branch that had not seen the rewording is found.
 package history
 
+// @relation(TOR-TRACE-12, scope=file)
+
 import (
 	"context"
 	"fmt"
@@ -181,6 +183,8 @@ func (r *reader) survey(ctx context.Context, known map[string]*survey) (*survey,
 }
 
 // step also notes in the survey what the clone lacks.
+//
+// @implements TOR-TRACE-14
 func (r *reader) step(c gitrepo.Step, s *survey) step {
 	next := step{hash: c.Hash}
 	if c.Cut {

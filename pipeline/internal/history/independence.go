@@ -1,5 +1,7 @@
 package history
 
+// @relation(TOR-REC-3, scope=file)
+
 import (
 	"context"
 	"fmt"

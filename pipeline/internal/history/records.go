@@ -1,5 +1,7 @@
 package history
 
+// @relation(TOR-REC-1, TOR-REC-8, scope=file)
+
 import (
 	"context"
 	"fmt"
@@ -258,6 +260,7 @@ func (p *Past) uncommittedEvidence(r *project.Record) string {
 	return ""
 }
 
+// @implements TOR-REC-5
 func alteration(by *party) string {
 	if by == nil {
 		return "the record was edited after it was made"
@@ -267,6 +270,8 @@ func alteration(by *party) string {
 
 // restoreFailures adds to the book the failures that were committed and are no longer there, since it takes a pass
 // to answer one.
+//
+// @implements TOR-REC-4
 func (p *Past) restoreFailures() {
 	kept := map[statement]bool{}
 	keep := func(r *project.Record, e *project.Entry) (before bool) {

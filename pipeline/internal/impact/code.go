@@ -1,22 +1,24 @@
 package impact
 
+// @relation(TOR-DIFF-9, scope=file)
+
 import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/ingest"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
 // servicePrefix opens the name of the function by which a harness calls a service.
 const servicePrefix = "harness_call_"
 
-var foreign = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var foreign = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 // identifier is the name of a service as a harness spells it.
 func identifier(service string) string { return foreign.ReplaceAllString(service, "_") }

@@ -3,11 +3,11 @@ package impact
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -212,7 +212,7 @@ func (g *graph) sees(file string, n *node) bool {
 }
 
 // libraryMacro matches the macros that steer the headers of the C library.
-var libraryMacro = regexp.MustCompile(`^(NDEBUG|_.*_SOURCE|_FILE_OFFSET_BITS|_TIME_BITS|__STDC_.*)$`)
+var libraryMacro = lazy.Regexp(`^(NDEBUG|_.*_SOURCE|_FILE_OFFSET_BITS|_TIME_BITS|__STDC_.*)$`)
 
 func steersLibrary(name string) bool { return libraryMacro.MatchString(name) }
 
@@ -255,7 +255,7 @@ func (g *graph) classify(states ...*project.Project) {
 }
 
 // compiler matches a build that is one call of a C compiler.
-var compiler = regexp.MustCompile(`(^|[-/])(cc|gcc|clang)(-[0-9.]+)?(\.exe)?$`)
+var compiler = lazy.Regexp(`(^|[-/])(cc|gcc|clang)(-[0-9.]+)?(\.exe)?$`)
 
 // namedBy lists the files of code that a target is built from, or none if that is not known.
 func (g *graph) namedBy(t project.Target, c project.CSettings) (files []string) {

@@ -5,6 +5,8 @@
 // has changed. So a change that cannot be placed affects every case.
 package impact
 
+// @relation(TOR-DIFF-9, scope=file)
+
 import (
 	"cmp"
 	"maps"

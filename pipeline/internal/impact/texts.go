@@ -3,10 +3,10 @@ package impact
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/dossier/dossier/coverage"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/expr"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/spec"
@@ -99,7 +99,7 @@ func (c *textChanges) spread(queue []string, users map[string][]string) {
 	}
 }
 
-var names = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+var names = lazy.Regexp(`[\pL_][\pL\pN_]*`)
 
 // usersOfData gives, for each data requirement, those that have one of its names in their text or in their meaning.
 func usersOfData(states ...*project.Project) map[string][]string {
@@ -179,6 +179,11 @@ func usesByMeaning(s *spec.Specification, use func(data, user string)) {
 			use(b.Service.Requirement, b.Requirement)
 			for _, p := range b.Service.Parameters {
 				variables = append(variables, p.Variables...)
+			}
+		}
+		for _, a := range b.Actions {
+			if a.Demanded.State != nil {
+				variables = append(variables, a.Demanded.State)
 			}
 		}
 		for _, v := range variables {

@@ -6,6 +6,8 @@
 // The code of that commit is compared with today's, function by function.
 package outdated
 
+// @relation(TOR-RESULT-13, scope=file)
+
 import (
 	"context"
 	"maps"

@@ -1,5 +1,7 @@
 package outdated
 
+// @relation(TOR-RESULT-14, scope=file)
+
 import (
 	"crypto/sha256"
 	"path"

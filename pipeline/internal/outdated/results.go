@@ -1,5 +1,7 @@
 package outdated
 
+// @relation(TOR-RESULT-13, scope=file)
+
 import (
 	"slices"
 

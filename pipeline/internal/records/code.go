@@ -1,5 +1,7 @@
 package records
 
+// @relation(TOR-REC-9, scope=file)
+
 import (
 	"slices"
 

@@ -31,12 +31,32 @@ func (b *Book) definitionsIn(text string) (found []*subject) {
 	if b.definitions == nil {
 		b.indexDefinitions()
 	}
-	if len(b.definitions) == 0 {
+	if len(b.definitions) == 0 && len(b.project.Spec.Entities) == 0 {
 		return nil
 	}
 	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 	for word := range strings.FieldsFuncSeq(text, apart) {
 		found = append(found, b.definitions[word]...)
+	}
+	if len(b.project.Spec.Entities) > 0 {
+		found = append(found, b.statesIn(strings.FieldsFunc(text, apart), apart)...)
+	}
+	return found
+}
+
+// statesIn lists the data requirements that declare the states of the entities which some words name.
+func (b *Book) statesIn(words []string, apart func(rune) bool) (found []*subject) {
+	spaced := func(words []string) string { return " " + strings.ToLower(strings.Join(words, " ")) + " " }
+	text := spaced(words)
+	for _, e := range b.project.Spec.Entities {
+		if !strings.Contains(text, spaced(strings.FieldsFunc(e.Name, apart))) {
+			continue
+		}
+		for _, set := range e.States {
+			if s := b.byName[set.Requirement]; s != nil {
+				found = append(found, s)
+			}
+		}
 	}
 	return found
 }

@@ -4,19 +4,21 @@
 // Call Read, let package history say who made the records, and then call Book.Weigh. Book.Draft makes new ones.
 package records
 
+// @relation(TOR-REC-5, scope=file)
+
 import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -179,6 +181,7 @@ func (f *file) explain(err error) {
 	f.problems.Add(at, message, rewrite)
 }
 
+// @implements TOR-INPUT-7
 func (f *file) check(w *written) {
 	words, known := results[w.Kind]
 	verifies := w.Kind == project.Verification
@@ -201,7 +204,7 @@ func (f *file) check(w *written) {
 	}
 }
 
-var entryStart = regexp.MustCompile(`^[\s{]*name\s*=`)
+var entryStart = lazy.Regexp(`^[\s{]*name\s*=`)
 
 func (f *file) entries(r *project.Record, subjects []writtenEntry) []*project.Entry {
 	var lines []int

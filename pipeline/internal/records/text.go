@@ -5,10 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
 )
@@ -118,7 +118,7 @@ func wouldJoin(a, b byte) bool {
 }
 
 // idle matches what does nothing by itself, in squeezed code: comments, and the naming of other files.
-var idle = regexp.MustCompile(`(?ms)/\*.*?\*/|//[^\n]*|^--[^\n]*|^# ?include[^\n]*|^# [^\n]*|` +
+var idle = lazy.Regexp(`(?ms)/\*.*?\*/|//[^\n]*|^--[^\n]*|^# ?include[^\n]*|^# [^\n]*|` +
 	`^(?:import|from|package) [\w .,]*$|\s+`)
 
 // isIdle reports whether there is nothing to review in what a file holds outside its functions.
@@ -127,7 +127,7 @@ func isIdle(rest string) bool {
 }
 
 // spacedDirective matches a directive of C that looks like a comment of Python.
-var spacedDirective = regexp.MustCompile(`(?m)^# (?:define|undef|if|pragma)`)
+var spacedDirective = lazy.Regexp(`(?m)^# (?:define|undef|if|pragma)`)
 
 // fileDigest is the SHA-256 of a file. In one of text each line ends as git stores it, so that a checkout on
 // Windows agrees with the commit.

@@ -45,6 +45,9 @@ func Make(ctx context.Context, dir, example string) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := gitrepo.CheckOutside(dir); err != nil {
+		return nil, err
+	}
 	now, err := clock.Now()
 	if err != nil {
 		return nil, err
@@ -93,7 +96,7 @@ func claim(dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s is not empty, and is not an earlier demo; name a new or an empty folder", dir)
 		}
-		if len(head) > 0 && changed(dir, string(head)) {
+		if len(head) > 0 && !gitrepo.IsAt(dir, string(head)) {
 			return fmt.Errorf("%s holds an earlier demo with changes of yours, which would be lost; remove it, or name another folder", dir)
 		}
 	}
@@ -103,18 +106,4 @@ func claim(dir string) error {
 		}
 	}
 	return write(filepath.Join(dir, markFile), nil)
-}
-
-func changed(dir, head string) bool {
-	repo, err := gitrepo.Open(dir)
-	if err != nil {
-		return true
-	}
-	defer repo.Close()
-	commit, err := repo.Resolve("HEAD")
-	if err != nil || commit.Hash != head {
-		return true
-	}
-	uncommitted, err := repo.Uncommitted()
-	return err != nil || len(uncommitted) > 0
 }

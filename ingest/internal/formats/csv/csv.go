@@ -1,21 +1,23 @@
 // Package csv reads requirements from separated values.
 package csv
 
+// @relation(TOR-READ-5, scope=file)
+
 import (
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/formats/grid"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
 // hint is the first line by which a file tells Excel its separator.
-var hint = regexp.MustCompile(`^"?(?i:sep)=([^\w\n"])"?[,;\t]*\n`)
+var hint = lazy.Regexp(`^"?(?i:sep)=([^\w\n"])"?[,;\t]*\n`)
 
 // Read reads a file whose separator is the one that reveals a header.
 func Read(in document.Input) (set document.Set, err error) {

@@ -1,5 +1,7 @@
 package docx
 
+// @relation(TOR-READ-7, scope=file)
+
 import (
 	"cmp"
 	"fmt"
@@ -115,6 +117,8 @@ func (f *flattener) addParagraph(to *flow, p *xmlscan.Node) {
 }
 
 // endJoin keeps the mark of a paragraph that has no other after it to join.
+//
+// @implements TOR-READ-9
 func (f *flattener) endJoin(to *flow) {
 	if to.joined != nil {
 		to.blocks[len(to.blocks)-1].listing = f.number(to.joined)
@@ -281,6 +285,7 @@ func (r *runs) sign(n *xmlscan.Node) string {
 	return r.inFont(font, string(rune(code)))
 }
 
+// @implements TOR-READ-8
 func (r *runs) inFont(font, text string) string {
 	shown, known := document.Shown(font, text)
 	r.block.pictured = r.block.pictured || !known

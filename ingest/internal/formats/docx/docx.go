@@ -2,6 +2,8 @@
 // start with an ID, and from tables.
 package docx
 
+// @relation(TOR-READ-7, scope=file)
+
 import (
 	"slices"
 	"strings"

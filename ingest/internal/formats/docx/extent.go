@@ -1,21 +1,23 @@
 package docx
 
+// @relation(TOR-READ-7, scope=file)
+
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // Word marks no end of a requirement. This file holds the signs of one.
 
 var (
-	listItem   = regexp.MustCompile(`^\s*([-•*]|\(?\w{1,2}[.)])\s`)
-	caption    = regexp.MustCompile(`^\s*(?i:table)\b`)
-	citesTable = regexp.MustCompile(`(?i)\b(table|below|following)\b`)
-	labelled   = regexp.MustCompile(`^\s*(\[\S+\]|\S+:)\s`)
-	weakDemand = regexp.MustCompile(`\b(will|should|must)\b`)
+	listItem   = lazy.Regexp(`^\s*([-•*]|\(?\w{1,2}[.)])\s`)
+	caption    = lazy.Regexp(`^\s*(?i:table)\b`)
+	citesTable = lazy.Regexp(`(?i)\b(table|below|following)\b`)
+	labelled   = lazy.Regexp(`^\s*(\[\S+\]|\S+:)\s`)
+	weakDemand = lazy.Regexp(`\b(will|should|must)\b`)
 )
 
 // splitAtIDs makes a paragraph of each line that opens a requirement after a
@@ -70,6 +72,8 @@ func (r *reader) enclosed(opening string, after []block) (n int) {
 }
 
 // leavesList reports whether an item belongs to a list around the open requirement, and not to one inside it.
+//
+// @implements TOR-READ-10
 func (r *reader) leavesList(b block) bool {
 	d := r.open
 	_, _, isField := r.field(b.text)

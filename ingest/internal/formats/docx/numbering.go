@@ -1,5 +1,7 @@
 package docx
 
+// @relation(TOR-READ-9, scope=file)
+
 import (
 	"cmp"
 	"fmt"

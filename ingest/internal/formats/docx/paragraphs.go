@@ -1,14 +1,16 @@
 package docx
 
+// @relation(TOR-READ-7, scope=file)
+
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A draft is a requirement that may take further paragraphs.
@@ -35,8 +37,8 @@ type draft struct {
 
 var (
 	// clause matches the numbers of appendices, such as A.3.1.
-	clause    = regexp.MustCompile(`^\pL\.[\d.]*$`)
-	firstWord = regexp.MustCompile(`^[^\s\x{a0}:\])]+`)
+	clause    = lazy.Regexp(`^\pL\.[\d.]*$`)
+	firstWord = lazy.Regexp(`^[^\s\x{a0}:\])]+`)
 	hyphens   = strings.NewReplacer("\u2011", "-", "\u2010", "-", "\u00ad", "", "\u200b", "")
 )
 
@@ -196,7 +198,7 @@ func (r *reader) pass(b block) {
 }
 
 // opener matches the first words of the templates, which are never a title.
-var opener = regexp.MustCompile(`(?i)^(when|while|if|upon) `)
+var opener = lazy.Regexp(`(?i)^(when|while|if|upon) `)
 
 func (r *reader) begin(b block, id, rest string, inCell bool) {
 	r.close()
@@ -226,7 +228,7 @@ func (d *draft) complete() bool {
 func (d *draft) unfinished() bool { return d.bounded || d.held || !d.complete() }
 
 // sequel matches a paragraph that carries on a sentence or a template.
-var sequel = regexp.MustCompile(`^(\p{Ll}|Its? |Then |[-•*] |\(?\w[.)]\s)`)
+var sequel = lazy.Regexp(`^(\p{Ll}|Its? |Then |[-•*] |\(?\w[.)]\s)`)
 
 // extend gives the open requirement a paragraph, if it belongs to it.
 func (r *reader) extend(b block) bool {

@@ -2,11 +2,12 @@
 // with a YAML header.
 package doorstop
 
+// @relation(TOR-READ-13, scope=file)
+
 import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
@@ -32,7 +34,7 @@ const (
 	MaxDepth  = 100
 )
 
-var markdownItem = regexp.MustCompile(`\A---\n(?s:.*?)(?m:^links:(?s:.*?)^normative:(?s:.*?)^---)`)
+var markdownItem = lazy.Regexp(`\A---\n(?s:.*?)(?m:^links:(?s:.*?)^normative:(?s:.*?)^---)`)
 
 // IsMarkdownItem reports whether a Markdown file has Doorstop's header.
 func IsMarkdownItem(data []byte) bool {

@@ -2,13 +2,15 @@
 // CSV file, a sheet or a table in Word.
 package grid
 
+// @relation(TOR-READ-5, TOR-READ-6, scope=file)
+
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -135,7 +137,7 @@ func header(names []string, columns map[string]string, wording document.Role) (T
 
 // upward matches the names that can only mean parents, so that each such column
 // counts. "Traces to" beside another may as well lead down.
-var upward = regexp.MustCompile(`^(parent(s|ids?|req(uirement)?(s|ids?)?)?|satisfies|refines|derivedfrom)$`)
+var upward = lazy.Regexp(`^(parent(s|ids?|req(uirement)?(s|ids?)?)?|satisfies|refines|derivedfrom)$`)
 
 // HasIDs reports whether any row under the header has an ID in the form that
 // Markdown demands, unlike the numbers of a list of changes.
@@ -225,7 +227,7 @@ func (t Table) repeated(row Row, columns map[string]string) (Table, bool) {
 	return header(row.Names(), columns, document.Text)
 }
 
-var numbering = regexp.MustCompile(`^\d+(\.\d+)*\.?$`)
+var numbering = lazy.Regexp(`^\d+(\.\d+)*\.?$`)
 
 // classify tells headings and notes from requirements, and gives a heading's text.
 func (t Table) classify(row Row) (document.Kind, string) {
@@ -278,7 +280,7 @@ func (t Table) classify(row Row) (document.Kind, string) {
 }
 
 // headline matches a short line with a capital and no closing punctuation.
-var headline = regexp.MustCompile(`^(\d+(\.\d+)+\.? |\d+ )?\p{Lu}[^\n]{0,78}[^\n.:;,]$`)
+var headline = lazy.Regexp(`^(\d+(\.\d+)+\.? |\d+ )?\p{Lu}[^\n]{0,78}[^\n.:;,]$`)
 
 func (t Table) column(i int) (string, document.Role) {
 	if i < len(t.Names) && t.Names[i] != "" {
@@ -288,10 +290,10 @@ func (t Table) column(i int) (string, document.Role) {
 }
 
 // stamp is what Doorstop's export puts after a link.
-var stamp = regexp.MustCompile(`:[\w=-]{32,}`)
+var stamp = lazy.Regexp(`:[\w=-]{32,}`)
 
 // detailed matches a cell that says more than the method to which it is reduced.
-var detailed = regexp.MustCompile(`\d|(\S+\s+){3}\S`)
+var detailed = lazy.Regexp(`\d|(\S+\s+){3}\S`)
 
 // fill stores a row's cells. A further row of one item adds only its own.
 func (t Table) fill(item *document.Item, row Row, further bool, set *document.Set, problems *diag.List) {

@@ -1,12 +1,14 @@
 package markdown
 
+// @relation(TOR-READ-1, scope=file)
+
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -16,6 +18,9 @@ const maxKey = 60
 // keyValue reads "Key: value", where the key, or the whole, may be emphasised.
 func keyValue(text string) (key, value string, ok bool) {
 	key, value, ok = strings.Cut(text, ":")
+	if ok && key == document.ParentsKey {
+		return document.ParentsKey, strings.TrimSpace(value), true
+	}
 	if !ok || len(key) > maxKey+4 {
 		return "", "", false
 	}
@@ -72,7 +77,7 @@ func (r *reader) attributes(lines []line, wrapped bool) (list []document.Attribu
 		if end > 1 {
 			parts := []string{value}
 			for _, l := range lines[1:end] {
-				parts = append(parts, l.text[min(depth+2, len(l.text)-len(strings.TrimLeft(l.text, " \t"))):])
+				parts = append(parts, l.text[min(depth+2, len(l.text)-len(unindented(l.text))):])
 			}
 			value = strings.TrimSpace(strings.Join(parts, "\n"))
 		}
@@ -132,7 +137,7 @@ func continues(key, previous, text string) bool {
 	return strings.HasSuffix(strings.TrimSpace(previous), ",") || key == "Rationale" && unicode.IsLower(first)
 }
 
-var link = regexp.MustCompile(`\[([^\[\]]*)\](\([^()]*\))?`)
+var link = lazy.Regexp(`\[([^\[\]]*)\](\([^()]*\))?`)
 
 // plainParents takes the links, emphasis and bullets off a list of IDs.
 func plainParents(value string) string {

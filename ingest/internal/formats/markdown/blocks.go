@@ -1,9 +1,10 @@
 package markdown
 
+// @relation(TOR-READ-1, scope=file)
+
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A line is one line of the file, without its end.
@@ -58,7 +60,7 @@ func (r *reader) scan() {
 		if fence == "" {
 			l.text = r.withoutComments(l)
 		}
-		content := strings.TrimLeft(l.text, " \t")
+		content := unindented(l.text)
 		switch {
 		case fence != "":
 			l.code = true
@@ -68,6 +70,7 @@ func (r *reader) scan() {
 				r.set.Skip(r.in.At(number), "heading "+document.Excerpt(h.text), "it is inside a code fence")
 				r.hidden = number
 			}
+		case content == "" || startsWithLetter(content): // it is no fence, heading or underline
 		case openingFence(content) != "":
 			fence, fenceAt, l.code = openingFence(content), number, true
 			r.margin = column(l.text, strings.Index(l.text, fence))
@@ -95,11 +98,15 @@ func (r *reader) scan() {
 	}
 }
 
+func startsWithLetter(text string) bool { return 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z' }
+
 // checkHidden looks at a line in a fence or a comment. Where such a block is
 // not indented evenly, CommonMark may end it elsewhere than its author meant,
 // and from there on a viewer may show a requirement that is not read.
+//
+// @implements TOR-READ-2
 func (r *reader) checkHidden(above, l line, fence string) {
-	content := strings.TrimLeft(l.text, " \t")
+	content := unindented(l.text)
 	depth := column(l.text, len(l.text)-len(content))
 	deepCloser := fence != "" && closes(content, fence) && depth > max(r.margin, 3)
 	if r.uneven == 0 && (content != "" && depth < r.margin || deepCloser) {
@@ -151,9 +158,11 @@ func (r *reader) frontMatter() (offset, lines int) {
 	return 0, 0
 }
 
-var listMarks = regexp.MustCompile(`^(([-*+•]|\d{1,9}[.)])[\s\pZ]+)*`)
+var listMarks = lazy.Regexp(`^(([-*+•]|\d{1,9}[.)])[\s\pZ]+)*`)
 
 // openingFence returns the run of backticks or tildes that opens a block.
+//
+// @implements TOR-READ-2
 func openingFence(content string) string {
 	if !strings.Contains(content, "```") && !strings.Contains(content, "~~~") {
 		return ""
@@ -190,8 +199,10 @@ func atx(l line) (heading, bool) {
 	if open := strings.TrimRight(text, "#"); open == "" || strings.HasSuffix(open, " ") {
 		text = strings.TrimSpace(open)
 	}
-	if i := strings.LastIndex(text, " {#"); i >= 0 && strings.HasSuffix(text, "}") {
-		text = strings.TrimSpace(text[:i])
+	if strings.HasSuffix(text, "}") {
+		if i := strings.LastIndex(text, " {#"); i >= 0 {
+			text = strings.TrimSpace(text[:i])
+		}
 	}
 	return heading{text, depth, l.number, start}, true
 }
@@ -222,9 +233,9 @@ func (r *reader) setext(body []line, under line) (heading, bool) {
 }
 
 var (
-	numbered  = regexp.MustCompile(`^\s*(\d{1,3})[.)]\s`)
-	laterItem = regexp.MustCompile(`^([02-9]|\d\d)`)
-	property  = regexp.MustCompile(`^(It (is|denotes)|Its (default|value|expected)) `)
+	numbered  = lazy.Regexp(`^\s*(\d{1,3})[.)]\s`)
+	laterItem = lazy.Regexp(`^([02-9]|\d\d)`)
+	property  = lazy.Regexp(`^(It (is|denotes)|Its (default|value|expected)) `)
 )
 
 // carriesOn reports whether a line is the next item of the list before it, or a
@@ -257,12 +268,15 @@ func isUnderline(text string) bool {
 
 func isRule(text string) bool {
 	text = strings.TrimSpace(text)
-	return len(text) > 2 && strings.IndexByte("-*_=", text[0]) >= 0 && strings.Trim(text, text[:1]+" ") == ""
+	if len(text) < 3 || text[0] != text[len(text)-1] {
+		return false
+	}
+	return strings.IndexByte("-*_=", text[0]) >= 0 && strings.Trim(text, text[:1]+" ") == ""
 }
 
 // bullet returns what follows the bullet of a list item.
 func bullet(text string) (string, bool) {
-	text = strings.TrimLeft(text, " \t")
+	text = unindented(text)
 	mark, size := utf8.DecodeRuneInString(text)
 	if gap, _ := utf8.DecodeRuneInString(text[size:]); mark != '-' && mark != '*' && mark != '+' && mark != '•' || !unicode.IsSpace(gap) {
 		return "", false
@@ -280,6 +294,14 @@ func indent(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// unindented drops the spaces and tabs that a line starts with. It is faster at that than strings.TrimLeft.
+func unindented(text string) string {
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return text
 }
 
 // trim drops the empty lines and rules at both ends.

@@ -1,5 +1,7 @@
 package markdown
 
+// @relation(TOR-READ-2, scope=file)
+
 import (
 	"strings"
 	"unicode"
@@ -15,7 +17,7 @@ func (r *reader) withoutComments(l line) string {
 		return l.text
 	}
 	var kept strings.Builder
-	inCode, first := false, len(l.text)-len(strings.TrimLeft(l.text, " \t"))
+	inCode, first := false, len(l.text)-len(unindented(l.text))
 	quotes := quotations{line: l.text}
 	for i, c := range l.text {
 		if l.offset+i >= r.commentEnd && (inCode || !quotes.holds(i)) {

@@ -2,13 +2,15 @@
 // and reqtraq's.
 package markdown
 
+// @relation(TOR-READ-1, scope=file)
+
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -61,6 +63,7 @@ func Read(in document.Input) (document.Set, error) {
 	return r.set, r.problems.Err()
 }
 
+// @implements TOR-READ-2
 func (r *reader) conflictMarkers() {
 	i := strings.Index(r.text, "<<<<<<< ")
 	if i >= 0 && (i == 0 || r.text[i-1] == '\n') && strings.Contains(r.text[i:], "\n>>>>>>> ") {
@@ -145,6 +148,8 @@ func (r *reader) wording(item *document.Item, lines []line) {
 
 // checkLine warns of a line that fails to be a heading or an attribute. The
 // owner is the ID of the requirement around it, if there is one.
+//
+// @implements TOR-READ-3
 func (r *reader) checkLine(owner string, l line) {
 	content := strings.TrimLeft(l.text, " \t>")
 	if item, ok := bullet(content); ok {
@@ -219,9 +224,11 @@ func (r *reader) section(h heading, narrowed string, body []line) {
 
 // almost finds an ID behind a section number or a bracket, or with a space or
 // a typographic dash in it.
-var almost = regexp.MustCompile(`^(?:[\d.]+\s+)?[\[(*_~<` + "`" + `\p{Cf}]*(?:([A-Z]{2,})[ \p{Pd}]+(\d+)\s*(?::|$)|(\pL[\pL\d_.\p{Pd}]*))`)
+var almost = lazy.Regexp(`^(?:[\d.]+\s+)?[\[(*_~<` + "`" + `\p{Cf}]*(?:([A-Z]{2,})[ \p{Pd}]+(\d+)\s*(?::|$)|(\pL[\pL\d_.\p{Pd}]*))`)
 
 // nearID returns the ID that a heading seems to be meant to start with.
+//
+// @implements TOR-READ-3
 func nearID(text string) string {
 	if !strings.ContainsAny(text, "0123456789") {
 		return ""
@@ -238,6 +245,7 @@ func nearID(text string) string {
 
 var dashes = strings.NewReplacer("‐", "-", "‑", "-", "–", "-", "—", "-")
 
+// @implements TOR-READ-3
 func (r *reader) warnHeading(h heading) {
 	id := nearID(h.text)
 	r.set.Warn(document.MalformedID, id, r.at(h), "the heading "+document.Excerpt(h.text)+" is read as a section, not as a requirement",

@@ -1,17 +1,19 @@
 package markdown
 
+// @relation(TOR-READ-14, scope=file)
+
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // reqtraqID matches the IDs of reqtraq, which no colon follows: a requirement
 // or an assumption, the project, the level and a number; or a number alone
 // for one that is deleted.
-var reqtraqID = regexp.MustCompile(`^((?:REQ|ASM)-\w+-\w+-\d+|DELETED-\d+)(?:\s+([^:\s].*))?$`)
+var reqtraqID = lazy.Regexp(`^((?:REQ|ASM)-\w+-\w+-\d+|DELETED-\d+)(?:\s+([^:\s].*))?$`)
 
 // A reqtraqItem is a requirement that is still open: unlike ours, it runs over
 // deeper headings, the last of which lists its attributes.

@@ -107,7 +107,7 @@ func escaped(text string, inList bool) string {
 		content := strings.TrimLeft(lines[i], " \t")
 		lead := lines[i][:len(lines[i])-len(content)]
 		if fence := openingFence(content); fence != "" {
-			end := slices.IndexFunc(lines[i+1:], func(l string) bool { return closes(strings.TrimLeft(l, " \t"), fence) })
+			end := slices.IndexFunc(lines[i+1:], func(l string) bool { return closes(unindented(l), fence) })
 			if end >= 0 && !inList {
 				i += end + 1
 				continue

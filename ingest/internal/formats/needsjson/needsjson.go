@@ -1,17 +1,19 @@
 // Package needsjson reads the needs.json that sphinx-needs exports.
 package needsjson
 
+// @relation(TOR-READ-16, scope=file)
+
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -186,7 +188,7 @@ func (r *reader) findLinks() {
 }
 
 // own matches the fields that sphinx-needs keeps for itself, or that have their own place in an item.
-var own = regexp.MustCompile(`_back$|^(is|has|external|constraints|pre|post|parent|id|type)_|^(` +
+var own = lazy.Regexp(`_back$|^(is|has|external|constraints|pre|post|parent|id|type)_|^(` +
 	`id|type|title|full_title|content|description|sections|section_name|signature|docname|doctype|lineno|` +
 	`lineno_content|layout|style|template|jinja_content|modifications|collapse|hide|delete|constraints|arch|parts|` +
 	`target_id|content_id|hidden|max_amount|max_content_lines)$`)
@@ -194,7 +196,7 @@ var own = regexp.MustCompile(`_back$|^(is|has|external|constraints|pre|post|pare
 func isOwn(field string) bool { return own.MatchString(field) }
 
 // evidence matches the types of need that stand for code or tests, which dossier reads for itself.
-var evidence = regexp.MustCompile(`^(impl|implementation|tc|(unit|integration|system)?test(case|suite|file|run)?s?)$`)
+var evidence = lazy.Regexp(`^(impl|implementation|tc|(unit|integration|system)?test(case|suite|file|run)?s?)$`)
 
 // passedOver says why a need is no requirement, if it is none. The setting sections can ask for any type.
 func (r *reader) passedOver(id string) string {

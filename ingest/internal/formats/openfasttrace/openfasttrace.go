@@ -2,13 +2,15 @@
 // `dsn~name~1` opens an item. It goes line by line, as that tool does.
 package openfasttrace
 
+// @relation(TOR-READ-15, scope=file)
+
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -16,16 +18,16 @@ import (
 const id = `(\pL+~\pL[\pL\pN_-]*(?:\.[\pL\pN_-]+)*)~(\d+)`
 
 var (
-	opening   = regexp.MustCompile("^`?" + id)
-	reference = regexp.MustCompile(id)
-	forward   = regexp.MustCompile(`([a-zA-Z]+)\s*-->\s*([a-zA-Z]+(?:,\s*[a-zA-Z]+)*)\s*:\s*` + id)
-	keyword   = regexp.MustCompile(`^(Description|Rationale|Comment|Covers|Depends|Needs|Tags|Status):\s*(.*)$`)
-	bullet    = regexp.MustCompile(`^\s{0,3}[-+*]\s*(.*)$`)
-	heading   = regexp.MustCompile(`^(#+)\s*(.*)$`)
-	underline = regexp.MustCompile(`^(={3,}|-{3,})$`)
-	fence     = regexp.MustCompile("^ *(`{3,}|~{3,})[^`]*$")
-	onOrOff   = regexp.MustCompile(`\boft:(on|off)\b`)
-	word      = regexp.MustCompile(`\w+`)
+	opening   = lazy.Regexp("^`?" + id)
+	reference = lazy.Regexp(id)
+	forward   = lazy.Regexp(`([a-zA-Z]+)\s*-->\s*([a-zA-Z]+(?:,\s*[a-zA-Z]+)*)\s*:\s*` + id)
+	keyword   = lazy.Regexp(`^(Description|Rationale|Comment|Covers|Depends|Needs|Tags|Status):\s*(.*)$`)
+	bullet    = lazy.Regexp(`^\s{0,3}[-+*]\s*(.*)$`)
+	heading   = lazy.Regexp(`^(#+)\s*(.*)$`)
+	underline = lazy.Regexp(`^(={3,}|-{3,})$`)
+	fence     = lazy.Regexp("^ *(`{3,}|~{3,})[^`]*$")
+	onOrOff   = lazy.Regexp(`\boft:(on|off)\b`)
+	word      = lazy.Regexp(`\w+`)
 )
 
 // Is reports whether a Markdown file opens or forwards an item.

@@ -1,5 +1,7 @@
 package reqif
 
+// @relation(TOR-READ-11, scope=file)
+
 import (
 	"cmp"
 	"strings"

@@ -1,16 +1,18 @@
 // Package reqif reads and writes the Requirements Interchange Format.
 package reqif
 
+// @relation(TOR-READ-11, scope=file)
+
 import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/archive"
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 )
 
@@ -213,7 +215,7 @@ func (r *reader) assign(values []value) []document.Role {
 	return roles
 }
 
-var number = regexp.MustCompile(`^\d+$`)
+var number = lazy.Regexp(`^\d+$`)
 
 // object makes an item of an object or accounts for it. It returns the heading
 // that the object is, if it is one.

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/internal/xmlscan"
 )
 
@@ -48,7 +48,7 @@ type writer struct {
 }
 
 // xmlName matches what ReqIF allows as an identifier.
-var xmlName = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)
+var xmlName = lazy.Regexp(`^[A-Za-z_][\w.-]*$`)
 
 // Write gives a ReqIF 1.0 file. An object that came from ReqIF keeps its
 // identifier, and any other gets one that depends on its ID alone, so that an

@@ -2,15 +2,15 @@ package sdoc
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 var (
-	headingLine = regexp.MustCompile(`^(#+)(?:\s+(.*))?$`)
-	boldField   = regexp.MustCompile(`^(- +| +)?\*\*([A-Za-z][\w -]*)\*\*:\s*(.*?)\s*\\?$`)
+	headingLine = lazy.Regexp(`^(#+)(?:\s+(.*))?$`)
+	boldField   = lazy.Regexp(`^(- +| +)?\*\*([A-Za-z][\w -]*)\*\*:\s*(.*?)\s*\\?$`)
 )
 
 // IsMarkdown reports whether a Markdown file has nodes of StrictDoc: a heading with "**UID**: …" under it.

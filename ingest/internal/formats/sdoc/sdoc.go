@@ -1,22 +1,24 @@
 // Package sdoc reads StrictDoc's documents.
 package sdoc
 
+// @relation(TOR-READ-12, scope=file)
+
 import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 )
 
 var (
-	tagLine   = regexp.MustCompile(`^\[\[?(/?)([A-Z][A-Z0-9_]*)\]\]?$`)
-	fieldLine = regexp.MustCompile(`^(- +| +)?([A-Za-z][\w-]*):(?:\s+(.*))?$`)
+	tagLine   = lazy.Regexp(`^\[\[?(/?)([A-Z][A-Z0-9_]*)\]\]?$`)
+	fieldLine = lazy.Regexp(`^(- +| +)?([A-Za-z][\w-]*):(?:\s+(.*))?$`)
 )
 
 // A node is a tag such as [REQUIREMENT] and the fields under it.
@@ -211,7 +213,7 @@ func (r *reader) requirement(n node) {
 	r.set.Items = append(r.set.Items, item)
 }
 
-var lineRange = regexp.MustCompile(`^(\d{1,9})(?:\s*[,-]\s*(\d{1,9}))?$`)
+var lineRange = lazy.Regexp(`^(\d{1,9})(?:\s*[,-]\s*(\d{1,9}))?$`)
 
 func (r *reader) fileRelation(file string, fields []field, at diag.Position) project.FileRelation {
 	relation := project.FileRelation{

@@ -2,6 +2,8 @@
 // the form of a value tells a reference from a text or a member of an enumeration.
 package trlc
 
+// @relation(TOR-READ-16, scope=file)
+
 import (
 	"cmp"
 	"slices"

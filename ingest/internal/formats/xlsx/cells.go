@@ -1,5 +1,7 @@
 package xlsx
 
+// @relation(TOR-READ-6, scope=file)
+
 import (
 	"bytes"
 	"cmp"

@@ -1,6 +1,8 @@
 // Package xlsx reads requirements from the sheets of a workbook.
 package xlsx
 
+// @relation(TOR-READ-6, scope=file)
+
 import (
 	"bytes"
 	"fmt"
@@ -145,6 +147,7 @@ func (b *workbook) passAnnexes(s sheet, set *document.Set) error {
 	return err
 }
 
+// @implements TOR-INPUT-3
 func open(in document.Input) (book *workbook, sheets []sheet, err error) {
 	defer damaged(in, &err)
 	book = &workbook{in: in, fonts: map[string]font{}, struckStrings: map[string]runs{}}
@@ -204,6 +207,8 @@ func unreadable(in document.Input, cause any) error {
 
 // damaged turns a panic of excelize, which trusts the indexes in a file, into
 // an error.
+//
+// @implements TOR-INPUT-3
 func damaged(in document.Input, err *error) {
 	if cause := recover(); cause != nil {
 		*err = unreadable(in, cause)

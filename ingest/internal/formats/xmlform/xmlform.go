@@ -2,6 +2,8 @@
 // which docs/requirements.xsd defines.
 package xmlform
 
+// @relation(TOR-READ-4, scope=file)
+
 import (
 	"cmp"
 	"fmt"
