@@ -31,8 +31,10 @@ type benchmark struct {
 	parts                           []string
 	services, commits, repeat       int
 
+	hasKey bool
 	trials []*trial
 	ratios []ratio
+	edits  []*edit
 }
 
 func main() {
@@ -45,7 +47,7 @@ func main() {
 	flag.IntVar(&b.commits, "commits", 5000, "the commits of the project with a history")
 	flag.IntVar(&b.repeat, "repeat", 3, "how often each command runs; 0 only generates")
 	sizes := flag.String("sizes", "10000,100000", "the `numbers` of requirements; the project with a history has the first")
-	only := flag.String("only", "trace,releases,history,services,reviews,sections", "the `parts` to run")
+	only := flag.String("only", "trace,releases,history,services,reviews,sections,packages,editor", "the `parts` to run")
 	flag.Parse()
 	b.parts = strings.Split(*only, ",")
 
@@ -95,8 +97,14 @@ func (b *benchmark) run(ctx context.Context, out io.Writer) (err error) {
 				return err
 			}
 		}
+		for _, e := range b.edits {
+			if err := e.run(ctx, b.dossier); err != nil {
+				return err
+			}
+		}
 	}
 	report(out, b.trials, b.ratios)
+	reportEdits(out, b.edits)
 	fmt.Fprintf(out, "\nMedian of %d on %d cores; load average %s before and %s after.\n", b.repeat, runtime.NumCPU(), before, load())
 	return nil
 }
@@ -113,11 +121,11 @@ func (b *benchmark) plan(ctx context.Context) error {
 	}
 	parts := map[string]func() error{
 		"trace": b.planTrace, "releases": b.planReleases, "history": b.planHistory, "services": b.planServices,
-		"reviews": b.planReviews, "sections": b.planSections,
+		"reviews": b.planReviews, "sections": b.planSections, "packages": b.planPackages, "editor": b.planEditor,
 	}
 	for _, name := range b.parts {
 		if parts[name] == nil {
-			return fmt.Errorf("-only has %q; choose from trace, releases, history, services, reviews and sections", name)
+			return fmt.Errorf("-only has %q; choose from trace, releases, history, services, reviews, sections, packages and editor", name)
 		}
 		fmt.Fprintln(os.Stderr, "generating", name)
 		if err := errors.Join(parts[name](), ctx.Err()); err != nil {

@@ -92,7 +92,7 @@ func report(w io.Writer, trials []*trial, ratios []ratio) {
 	fmt.Fprint(w, "\n| ratio of | to | wall | CPU | peak |\n|---|---|---|---|---|\n")
 	for _, r := range ratios {
 		a, b := r.over.cost(), r.under.cost()
-		fmt.Fprintf(w, "| %s | %s | %.1f | %.1f | %.1f |\n", r.over.name, r.under.name, a.wall/b.wall, a.cpu/b.cpu, a.peak/b.peak)
+		fmt.Fprintf(w, "| %s | %s | %.2f | %.2f | %.1f |\n", r.over.name, r.under.name, a.wall/b.wall, a.cpu/b.cpu, a.peak/b.peak)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -72,11 +71,9 @@ func (b *benchmark) planTrace() error {
 // planReleases works on two releases with test results. Nothing is remembered
 // from one command to the next.
 func (b *benchmark) planReleases() error {
-	keys := filepath.Join(b.dir, "keys")
-	if b.repeat > 0 {
-		if output, err := exec.Command(b.dossier, "keygen", keys).CombinedOutput(); err != nil {
-			return fmt.Errorf("dossier keygen: %w: %s", err, output)
-		}
+	build, err := b.signedBuild()
+	if err != nil {
+		return err
 	}
 	var audits, diffs, builds []*trial
 	for _, size := range b.sizes {
@@ -91,7 +88,7 @@ func (b *benchmark) planReleases() error {
 		}
 		audits = append(audits, add("suspect-link", "audit"))
 		diffs = append(diffs, add("LLR-2", "diff", "v1", "v2"))
-		builds = append(builds, add("evidence:v2", "build", "--key", filepath.Join(keys, "key.pem"), "--cert", filepath.Join(keys, "cert.pem")))
+		builds = append(builds, add("evidence:v2", build[1:]...))
 	}
 	b.grows(audits)
 	b.grows(diffs)

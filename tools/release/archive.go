@@ -8,6 +8,7 @@ import (
 	"compress/gzip"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"time"
 )
@@ -53,7 +54,7 @@ func writeTar(out io.Writer, folder string, files []file) error {
 func writeZip(out io.Writer, folder string, files []file) error {
 	w := zip.NewWriter(out)
 	for _, f := range files {
-		header := &zip.FileHeader{Name: folder + "/" + f.name, Method: zip.Deflate, Modified: stamp}
+		header := &zip.FileHeader{Name: path.Join(folder, f.name), Method: zip.Deflate, Modified: stamp}
 		header.SetMode(f.mode())
 		member, err := w.CreateHeader(header)
 		if err != nil {

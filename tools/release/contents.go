@@ -49,7 +49,16 @@ func commonFiles(ctx context.Context, version string) ([]file, error) {
 		}
 		files = append(files, file{name: "completions/" + name, data: script})
 	}
-	for _, pattern := range []string{"*.md", "LICEN[CS]E", "docs/*.*", "docs/*/*.*"} {
+	pages, err := manual()
+	return append(files, pages...), err
+}
+
+// manual is the pages, and the texts of the qualification kit to which they link.
+func manual() ([]file, error) {
+	var files []file
+	for _, pattern := range []string{
+		"*.md", "LICEN[CS]E", "docs/*.*", "docs/*/*.*", "qualification/*.md", "qualification/requirements/*.md",
+	} {
 		names, _ := filepath.Glob(pattern)
 		for _, name := range names {
 			data, err := os.ReadFile(name)

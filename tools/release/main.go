@@ -1,5 +1,6 @@
-// Command release builds the archives of a release, one for each system, and
-// the file of their checksums. Run it at the top of the checkout:
+// Command release builds the archives of a release, one for each system, the
+// VS Code extension, and the file of their checksums.
+// Run it at the top of the checkout:
 //
 //	go run ./tools/release v1.2.3
 //
@@ -39,11 +40,12 @@ type system struct{ os, arch string }
 func main() {
 	out := flag.String("out", "dist", "the new `folder` for the archives")
 	systems := flag.String("systems", allSystems, "the `systems` to build for")
+	extension := flag.Bool("extension", true, "build the VS Code extension, which needs npm")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := errors.New("usage: go run ./tools/release [-out FOLDER] [-systems OS/ARCH,…] VERSION")
+	err := errors.New("usage: go run ./tools/release [-out FOLDER] [-systems OS/ARCH,…] [-extension=false] VERSION")
 	if flag.NArg() == 1 {
-		err = release(ctx, flag.Arg(0), *systems, *out)
+		err = release(ctx, flag.Arg(0), *systems, *out, *extension)
 	}
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
@@ -63,7 +65,7 @@ func parseSystems(list string) (systems []system, err error) {
 }
 
 // release leaves the folder out whole, or not at all.
-func release(ctx context.Context, version, list, out string) (err error) {
+func release(ctx context.Context, version, list, out string, extension bool) (err error) {
 	if !versionForm.MatchString(version) {
 		return fmt.Errorf("%q is not a version; write it as v1.2.3 or v1.2.3-rc.1", version)
 	}
@@ -85,11 +87,25 @@ func release(ctx context.Context, version, list, out string) (err error) {
 	if err := checkCommitted(); err != nil {
 		return err
 	}
+	var sums bytes.Buffer
+	write := func(name string, data []byte) error {
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), name)
+		fmt.Println(filepath.Join(out, name))
+		return os.WriteFile(filepath.Join(out, name), data, 0o666)
+	}
+	if extension {
+		vsix, err := buildExtension(ctx, version)
+		if err != nil {
+			return err
+		}
+		if err := write("dossier-"+version+".vsix", vsix); err != nil {
+			return err
+		}
+	}
 	common, err := commonFiles(ctx, version)
 	if err != nil {
 		return err
 	}
-	var sums bytes.Buffer
 	for _, s := range systems {
 		files, err := s.files(ctx, version)
 		if err != nil {
@@ -99,11 +115,9 @@ func release(ctx context.Context, version, list, out string) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o666); err != nil {
+		if err := write(name, archive); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, checksums), sums.Bytes(), 0o666)
 }

@@ -78,7 +78,7 @@ func TestRefusals(t *testing.T) {
 		{"v1.2.3", "linux/mips", filepath.Join(taken, "new"), `no release for "linux/mips"`},
 		{"v1.2.3", allSystems, taken, "name a new folder"},
 	} {
-		if err := release(t.Context(), c.version, c.systems, c.out); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := release(t.Context(), c.version, c.systems, c.out, true); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -94,7 +94,7 @@ func TestStrayFileIsRefused(t *testing.T) {
 	if output, err := exec.Command("sh", "-ec", script).CombinedOutput(); err != nil {
 		t.Skipf("needs sh and git: %v: %s", err, output)
 	}
-	if err := release(t.Context(), "v1.2.3", allSystems, "dist"); err == nil || !strings.Contains(err.Error(), "differs from its commit in docs/note.md") {
+	if err := release(t.Context(), "v1.2.3", allSystems, "dist", true); err == nil || !strings.Contains(err.Error(), "differs from its commit in docs/note.md") {
 		t.Errorf("got %v", err)
 	}
 }
