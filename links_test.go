@@ -39,6 +39,11 @@ func TestManualLinksResolve(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("found %d pages: %v", len(pages), err)
 	}
+	guides, err := filepath.Glob("docs/how-to/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages = append(pages, guides...)
 	listed := map[string]bool{}
 	for _, page := range append([]string{"README.md"}, pages...) {
 		for _, match := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(prose(t, page), ""), -1) {
