@@ -13,6 +13,7 @@ import (
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
+	"github.com/dossier/dossier/model/source"
 	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
 )
@@ -59,46 +60,83 @@ type measured struct {
 // Analyse reads a project and derives its cases, trace and coverage. It runs nothing and takes no stored records,
 // so only imported results can verify a requirement.
 func Analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
+	var input reader = strictReader{}
 	if s.inspector != nil {
-		return s.inspector.analyse(ctx, s, o)
+		input = s.inspector
 	}
-	p, err := ingest.Load(ctx, s.Tree, o.Imports)
+	p, err := input.load(ctx, s.Tree, o.Imports)
 	if err != nil {
 		return nil, err
 	}
 	draft := trace.Start(p)
-	procedures, err := loadProcedures(ctx, p)
+	procedures, err := input.loadProcedures(ctx, p)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	var problems diag.List
 	problems.Take(diag.Position{}, err)
 	problems.Take(diag.Position{}, s.checkBorrowed(p))
-	problems.Take(diag.Position{}, rules.CheckInput(p))
-	problems.Take(diag.Position{}, s.judgeRecords(ctx, p, o))
+	problems.Take(diag.Position{}, input.passOver(rules.CheckInput(p), nothingLost))
+	problems.Take(diag.Position{}, input.passOver(s.judgeRecords(ctx, p, o), recordsLost))
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	design, err := ism.Derive(ctx, p, ism.Options{
-		Strength:  o.Strength,
-		Effort:    o.Effort,
-		Monitored: procedures.Monitored,
-		Progress:  o.Progress,
-	})
-	if err != nil {
+	a := &Analysis{Source: s, Project: p, options: o}
+	err = a.planCases(ctx, procedures)
+	if a.Design == nil || input.passOver(err, casesLost) != nil {
 		return nil, err
 	}
-	campaign, err := procedures.Plan(design)
-	if err != nil {
-		return nil, err
+	if a.Campaign == nil {
+		a.Campaign = &execute.Campaign{}
+		a.finish(draft, &record.Run{})
+	} else {
+		a.finish(draft, a.Campaign.NotRun())
 	}
-	a := &Analysis{Source: s, Project: p, Design: design, Campaign: campaign, options: o}
-	a.finish(draft, campaign.NotRun())
 	return a, nil
 }
 
+// planCases sets the design, and then the campaign, as far as errors allow. Without procedures there is no campaign.
+func (a *Analysis) planCases(ctx context.Context, procedures *execute.Procedures) (err error) {
+	choices := ism.Options{Strength: a.options.Strength, Effort: a.options.Effort, Progress: a.options.Progress}
+	if procedures != nil {
+		choices.Monitored = procedures.Monitored
+	}
+	a.Design, err = ism.Derive(ctx, a.Project, choices)
+	if err != nil || procedures == nil {
+		return err
+	}
+	a.Campaign, err = procedures.Plan(a.Design)
+	return err
+}
+
+// A reader decides what an error of the input does to an analysis.
+type reader interface {
+	load(ctx context.Context, tree source.Tree, imports ingest.Options) (*project.Project, error)
+	loadProcedures(ctx context.Context, p *project.Project) (*execute.Procedures, error)
+	// passOver returns the error if it is to end the analysis. Otherwise that goes on without what is lost.
+	passOver(err error, lost loss) error
+}
+
+// A loss is the part of an analysis that an error takes away.
+type loss int
+
+const (
+	nothingLost loss = iota
+	recordsLost
+	casesLost
+)
+
+// strictReader passes over no error. Every verdict rests on it.
+type strictReader struct{}
+
+func (strictReader) passOver(err error, _ loss) error { return err }
+
+func (strictReader) load(ctx context.Context, tree source.Tree, imports ingest.Options) (*project.Project, error) {
+	return ingest.Load(ctx, tree, imports)
+}
+
 // loadProcedures does not wait for the scripts once ctx has ended. They can reach nothing outside themselves.
-func loadProcedures(ctx context.Context, p *project.Project) (*execute.Procedures, error) {
+func (strictReader) loadProcedures(ctx context.Context, p *project.Project) (*execute.Procedures, error) {
 	var procedures *execute.Procedures
 	var err error
 	var catch together.Catch

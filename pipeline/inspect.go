@@ -10,7 +10,7 @@ import (
 	"github.com/dossier/dossier/ism"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
-	"github.com/dossier/dossier/model/record"
+	"github.com/dossier/dossier/model/source"
 	"github.com/dossier/dossier/pipeline/internal/sequel"
 	"github.com/dossier/dossier/rules"
 	"github.com/dossier/dossier/trace"
@@ -81,7 +81,7 @@ func (s *Source) auditUnsaved(ctx context.Context, differing []string) (*Analysi
 	return a, a.Audit(ctx)
 }
 
-// An inspector keeps what an analysis had to pass over.
+// An inspector is the reader of a source that may have errors. It keeps what an analysis had to pass over.
 type inspector struct {
 	// unused is a reading without imports that no analysis has taken yet.
 	unused   *ingest.Draft
@@ -90,56 +90,38 @@ type inspector struct {
 	losses   sequel.Losses
 }
 
-// analyse is Analyse for a source that may have errors.
-func (in *inspector) analyse(ctx context.Context, s *Source, o Options) (*Analysis, error) {
+// load starts an analysis afresh.
+func (in *inspector) load(ctx context.Context, tree source.Tree, imports ingest.Options) (*project.Project, error) {
 	read := in.unused
-	if read == nil || len(o.Imports.JUnit)+len(o.Imports.Coverage) > 0 {
+	if read == nil || len(imports.JUnit)+len(imports.Coverage) > 0 {
 		var err error
-		read, err = ingest.LoadDraft(ctx, s.Tree, o.Imports)
+		read, err = ingest.LoadDraft(ctx, tree, imports)
 		if err != nil {
 			return nil, err
 		}
 	}
 	*in = inspector{read: read, problems: slices.Clone(read.Problems), losses: sequel.Losses{Draft: read}}
-	p := read.Project
-	procedures := in.loadProcedures(ctx)
-	in.problems.Take(diag.Position{}, rules.CheckInput(p))
-	errRecords := s.judgeRecords(ctx, p, o)
-	in.problems.Take(diag.Position{}, errRecords)
-	in.losses.Records = errRecords != nil
-
-	var choices ism.Options
-	if procedures != nil {
-		choices.Monitored = procedures.Monitored
-	}
-	design, err := ism.Derive(ctx, p, choices)
-	if design == nil {
-		return nil, err
-	}
-	in.problems.Take(diag.Position{}, err)
-	a := &Analysis{Source: s, Project: p, Design: design, options: o}
-	if procedures != nil && err == nil {
-		a.Campaign, err = procedures.Plan(design)
-		in.problems.Take(diag.Position{}, err)
-	}
-	if a.Campaign == nil {
-		in.losses.Cases = true
-		a.Campaign = &execute.Campaign{}
-		a.link(&record.Run{})
-	} else {
-		a.link(a.Campaign.NotRun())
-	}
-	return a, ctx.Err()
+	return read.Project, nil
 }
 
-// loadProcedures leaves out the scripts and testlets that have errors, until the others load. It returns nil if
-// they never do.
-func (in *inspector) loadProcedures(ctx context.Context) *execute.Procedures {
-	p := *in.read.Project
+func (in *inspector) passOver(err error, lost loss) error {
+	if err == nil {
+		return nil
+	}
+	in.problems.Take(diag.Position{}, err)
+	in.losses.Records = in.losses.Records || lost == recordsLost
+	in.losses.Cases = in.losses.Cases || lost == casesLost
+	return nil
+}
+
+// loadProcedures leaves out the scripts and testlets that have errors, until the others load. It gives no procedures,
+// and no error, if they never do.
+func (in *inspector) loadProcedures(ctx context.Context, whole *project.Project) (*execute.Procedures, error) {
+	p := *whole
 	for attempt := 0; ; attempt++ {
-		procedures, err := loadProcedures(ctx, &p)
+		procedures, err := strictReader{}.loadProcedures(ctx, &p)
 		if err == nil {
-			return procedures
+			return procedures, nil
 		}
 		if ctx.Err() != nil {
 			break
@@ -163,7 +145,8 @@ func (in *inspector) loadProcedures(ctx context.Context) *execute.Procedures {
 			break
 		}
 	}
-	return nil
+	in.losses.Cases = true
+	return nil, nil
 }
 
 // inspection takes nil for an analysis that was cut short.

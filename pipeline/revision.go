@@ -127,7 +127,7 @@ func (d *Inspection) linkedTo(ids map[string]bool) (functions []*project.Functio
 func (d *Inspection) reviseTestlet(ctx context.Context, passage ingest.Passage) (*Revision, error) {
 	p := *d.Read.Project
 	p.Scripts, p.Testlets = nil, []project.File{{Path: passage.Path, Text: passage.Text}}
-	_, err := loadProcedures(ctx, &p)
+	_, err := strictReader{}.loadProcedures(ctx, &p)
 	var problems diag.List
 	problems.Take(diag.Position{}, err)
 	problems = slices.DeleteFunc(problems, func(problem diag.Problem) bool { return problem.File != passage.Path })
