@@ -214,6 +214,11 @@ var catalogue = []rule{
 		remedy: "remove that line of the record, or its file if it names nothing else",
 	},
 	{
+		name: "misnamed-file", severity: project.Warning,
+		cause: "a record, justification, waiver or confirmation is not read, for its file's name",
+		check: (*auditor).misnamedFiles,
+	},
+	{
 		name: lapsedWaiver, severity: project.Error,
 		cause:  "the subject of a waiver has changed",
 		remedy: `review it, then renew it with "dossier waive" or remove it`,
