@@ -170,7 +170,36 @@ func (t *terminal) writeConversion(c ingest.Conversion, folder string) error {
 			return err
 		}
 	}
-	t.printf("# Wrote %s. These entries of dossier.toml read the result.", count(len(c.Files), "file"))
-	_, _ = t.out.WriteString(c.Settings(filepath.ToSlash(folder)))
+	t.printEntries(c, folder)
 	return nil
+}
+
+// printEntries gives the settings that read a conversion. Those can name only what lies in the project.
+func (t *terminal) printEntries(c ingest.Conversion, folder string) {
+	files := count(len(c.Files), "file")
+	within, isWithin := t.withinProject(folder)
+	if isWithin {
+		t.printf("# Wrote %s. These entries of dossier.toml read the result.", files)
+	} else {
+		within = "requirements"
+		t.printf("# Wrote %s to %s, which is outside the project.", files, folder)
+		t.printf("# These entries of dossier.toml read the result once it is moved to %s/ beside that file.", within)
+	}
+	_, _ = t.out.WriteString(c.Settings(within))
+}
+
+// withinProject gives the path of a folder that exists as the settings would have it, if they can.
+func (t *terminal) withinProject(folder string) (string, bool) {
+	var resolved [2]string
+	for i, name := range []string{".", folder} {
+		absolute, err := filepath.Abs(t.path(name))
+		if err == nil {
+			resolved[i], err = filepath.EvalSymlinks(absolute)
+		}
+		if err != nil {
+			return "", false
+		}
+	}
+	relative, err := filepath.Rel(resolved[0], resolved[1])
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
