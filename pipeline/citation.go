@@ -20,7 +20,7 @@ func (o BuildOptions) cite() (*kit.Citation, error) {
 	if o.Qualification == "" {
 		return nil, nil
 	}
-	c, err := readCitation(o.Qualification)
+	_, c, err := ReadKitRun(o.Qualification)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +41,10 @@ func (o BuildOptions) cite() (*kit.Citation, error) {
 	return c, err
 }
 
-// readCitation takes the package's folder, or the one that "dossier qualify" was given.
+// verifyKitPackage takes the package's folder, or the one that "dossier qualify" was given.
 //
 // @implements TOR-PACKAGE-4
-func readCitation(dir string) (*kit.Citation, error) {
+func verifyKitPackage(dir string) (*evidence.Verification, error) {
 	const remedy = `name the folder that "dossier qualify" wrote`
 	for _, folder := range []string{dir, filepath.Join(dir, "package")} {
 		_, absent := os.Lstat(filepath.Join(folder, evidence.ManifestFile))
@@ -61,27 +61,37 @@ func readCitation(dir string) (*kit.Citation, error) {
 		case v.Files[kitFile] == nil:
 			return nil, fmt.Errorf("%s is the package of a project, not of the qualification kit; %s", folder, remedy)
 		}
-		return citationOf(v)
+		return v, nil
 	}
 	return nil, fmt.Errorf("there is no package in %s; %s", dir, remedy)
 }
 
-func citationOf(v *evidence.Verification) (*kit.Citation, error) {
+// ReadKitRun checks the package of a run of the kit, and returns the run and what a build would cite of it.
+func ReadKitRun(dir string) (*kit.Run, *kit.Citation, error) {
+	v, err := verifyKitPackage(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	return citationOf(v)
+}
+
+func citationOf(v *evidence.Verification) (*kit.Run, *kit.Citation, error) {
 	stored, err := readData[kitDocument](v.Files, kitFile)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	run := cmp.Or(stored.Run, &kit.Run{})
 	c := &kit.Citation{
 		ManifestSHA256: sha256Hex(v.Files[evidence.ManifestFile]),
 		Time:           v.Provenance.Time,
 		Signers:        []string{},
-		Tested:         cmp.Or(stored.Run, &kit.Run{}).Machine,
+		Tested:         run.Machine,
 		Outcome:        stored.Outcome,
 	}
 	for _, s := range v.Signatures {
 		c.Signers = append(c.Signers, fmt.Sprintf("%s, as %s (certificate %.16s)", s.Name, s.Role, s.Fingerprint))
 	}
-	return c, nil
+	return run, c, nil
 }
 
 // caveats words each reason for which a run of the kit does not speak for a build.

@@ -55,7 +55,7 @@ for the applicant and the certification authority to decide.`,
 	flags.StringSliceVar(&f.only, "only", nil, "run only the case or area `NAME`, and leave the rest unknown (repeatable)")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "run `N` cases at once (default: one a core, up to 8)")
 	flags.DurationVar(&f.limit, "timeout", 2*time.Minute, "give up on a case after `TIME`")
-	flags.BoolVar(&f.Replace, "replace", false, "replace a package even though it has been signed off")
+	flags.BoolVar(&f.Replace, "replace", false, "replace an earlier run even if its evidence is lost")
 	_ = flags.MarkHidden("ssh-key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.settle(t, cmd, args); err != nil {
@@ -111,8 +111,14 @@ func (f *qualifyFlags) run(ctx context.Context, t *terminal) (*pipeline.Built, e
 	if err != nil {
 		return nil, err
 	}
-	t.notef("testing %s", machine.Program.Path)
 	bench := &qualify.Bench{Kit: qualification.Kit(), Machine: machine, Limit: f.limit, Only: f.only}
+	if err := f.CheckPlan(bench, cases); err != nil {
+		return nil, err
+	}
+	if earlier := f.Earlier(); earlier != "" {
+		t.notef("note: this run is to replace %s", earlier)
+	}
+	t.notef("testing %s", machine.Program.Path)
 	results, err := bench.RunAll(ctx, cases, f.jobs, t.progress("running cases"))
 	if err != nil {
 		return nil, err

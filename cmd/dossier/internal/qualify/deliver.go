@@ -23,7 +23,7 @@ type Destination struct {
 	Dir string
 	// Signer is nil for an unsigned package.
 	Signer *evidence.Signer
-	// Replace lets the package take the place of one that was signed off.
+	// Replace lets the package take the place of one whose evidence it does not repeat.
 	Replace bool
 }
 
@@ -63,7 +63,10 @@ func isAsDelivered(dir string) bool {
 
 // Deliver commits the kit with its results as a project, and builds that project's package.
 func (d Destination) Deliver(ctx context.Context, b *Bench, results []Result) (*pipeline.Built, error) {
-	if err := cmp.Or(checkUnchanged(b.Machine), d.Check(), os.MkdirAll(d.Dir, 0o777)); err != nil {
+	if err := cmp.Or(checkUnchanged(b.Machine), d.Check(), d.checkRepeated(b.Machine, results)); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(d.Dir, 0o777); err != nil {
 		return nil, err
 	}
 	staged, err := os.MkdirTemp(d.Dir, ".kit-")

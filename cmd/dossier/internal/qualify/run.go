@@ -72,15 +72,9 @@ func (b *Bench) Run(ctx context.Context, c Case) (Result, error) {
 	if ctx.Err() != nil {
 		return result, ctx.Err()
 	}
-	if len(b.Only) > 0 && !slices.ContainsFunc(b.Only, c.IsAmong) {
-		result.Reason = "it was not chosen to run"
+	result.Reason = b.whyLeftOut(c)
+	if result.Reason != "" {
 		return result, nil
-	}
-	for _, tool := range b.Machine.Tools {
-		if c.needs(tool.Name) && tool.Missing != "" {
-			result.Reason = fmt.Sprintf("it needs %s: %s", tool.Name, tool.Missing)
-			return result, nil
-		}
 	}
 	dir, remove, err := b.folderFor(c)
 	if err != nil {
@@ -108,6 +102,19 @@ func (b *Bench) Run(ctx context.Context, c Case) (Result, error) {
 		result.Verdict = record.Passed
 	}
 	return result, nil
+}
+
+// whyLeftOut is empty for a case that will start.
+func (b *Bench) whyLeftOut(c Case) string {
+	if len(b.Only) > 0 && !slices.ContainsFunc(b.Only, c.IsAmong) {
+		return "it was not chosen to run"
+	}
+	for _, tool := range b.Machine.Tools {
+		if c.needs(tool.Name) && tool.Missing != "" {
+			return fmt.Sprintf("it needs %s: %s", tool.Name, tool.Missing)
+		}
+	}
+	return ""
 }
 
 func (b *Bench) folderFor(c Case) (dir string, remove func(), err error) {
