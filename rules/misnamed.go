@@ -32,8 +32,8 @@ func (d decisionFile) filing(what string) filing {
 	return filing{what: what, folder: d.folder, suffix: d.suffix, line: `\[\[` + d.table + `\]\]`}
 }
 
-// bulky are the endings of recordings and minutes, which a team may keep in the same folders. They are not opened.
-var bulky = []string{".csv", ".tsv", ".pdf", ".png", ".jpg", ".docx", ".xlsx", ".zip"}
+// bulky are the endings of recordings, shards and minutes, which may lie in the same folders. They are not opened.
+var bulky = []string{".csv", ".tsv", ".jsonl", ".pdf", ".png", ".jpg", ".docx", ".xlsx", ".zip"}
 
 // misnamedFiles keeps a rejection from being lost with the name of its file.
 func (a *auditor) misnamedFiles() {

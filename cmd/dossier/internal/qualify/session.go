@@ -47,6 +47,7 @@ func (s *session) commands() map[string]command {
 		"audit":   plain("audit [FLAG...]", 0, many, s.audit),
 		"status":  s.status,
 		"finding": s.finding,
+		"shows":   shows,
 		"json":    plain("json FILE PATH TEST [VALUE...]", 3, many, checkJSON),
 		"use":     plain("use FIXTURE", 1, 1, s.use),
 		"replace": plain("replace FILE OLD NEW", 3, 3, replace),
