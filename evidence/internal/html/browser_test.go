@@ -75,7 +75,7 @@ func large() *report.Document {
 			}}})
 		},
 	}
-	d.Number()
+	d.Number("")
 	return d
 }
 

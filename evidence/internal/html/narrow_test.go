@@ -26,7 +26,7 @@ func fitsANarrowWindow(ctx context.Context, t *testing.T) {
 		}}},
 		Entries: func(func(report.Entry) bool) {},
 	}
-	d.Number()
+	d.Number("")
 	const (
 		title  = `getComputedStyle(shown.querySelector("td:last-child"), "::before").content`
 		fits   = `[...shown.querySelectorAll("mark, svg")].every((each) => each.getBoundingClientRect().right <= 400)`

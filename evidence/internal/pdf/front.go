@@ -93,6 +93,10 @@ func (w *writer) reserveContents() *contents {
 }
 
 func (w *writer) writeContents(all *contents) {
+	numberWidth := 0.0
+	for _, entry := range *all {
+		numberWidth = max(numberWidth, w.label(entry.section.Number, entry.style).width())
+	}
 	for _, entry := range *all {
 		w.turnTo(entry.at.page)
 		start := w.starts[entry.section]
@@ -100,7 +104,7 @@ func (w *writer) writeContents(all *contents) {
 		if len(w.files) > 1 {
 			page = fmt.Sprintf("vol. %d, %d", start.volume, start.page)
 		}
-		x, baseline := left+entry.indent*1.3+22, entry.at.y+entry.style.size
+		x, baseline := left+entry.indent+max(numberWidth+8, 22), entry.at.y+entry.style.size
 		w.write(w.label(entry.section.Number, entry.style), left+entry.indent, baseline)
 		for i, l := range entry.title {
 			if i > 0 {

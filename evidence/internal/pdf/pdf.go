@@ -204,7 +204,10 @@ func (w *writer) title(section *report.Section, level int, style look) {
 	w.bookmark(section.Heading(), level, w.y-6)
 	number := w.label(section.Number, strong(style.size, drawing.Blue))
 	w.write(number, left, w.y+style.size)
-	indent := number.width() + style.size*0.6
+	indent := 0.0
+	if section.Number != "" {
+		indent = number.width() + style.size*0.6
+	}
 	w.lines(w.wrap(report.Plain(section.Title), style, w.width-indent), left+indent, style)
 }
 

@@ -27,7 +27,7 @@ func document(blocks ...report.Block) *report.Document {
 			{Anchor: "last", Title: "Last"},
 		},
 	}
-	d.Number()
+	d.Number("")
 	return d
 }
 

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dossier/dossier/internal/drawing"
@@ -70,7 +71,7 @@ type Anchor string
 // A Section is a chapter or, within one, a part. Parts have no parts.
 type Section struct {
 	Anchor Anchor
-	// Number is set by Document.Number.
+	// Number is set by Document.Number. A section that only one form has is left without.
 	Number string
 	Title  string
 	// Sheet is where the workbook stacks a chapter's text and short tables. By
@@ -81,12 +82,12 @@ type Section struct {
 }
 
 // Heading returns the number and the title.
-func (s *Section) Heading() string { return s.Number + " " + s.Title }
+func (s *Section) Heading() string { return strings.TrimPrefix(s.Number+" "+s.Title, " ") }
 
-// Number numbers the sections and their parts.
-func (d *Document) Number() {
+// Number numbers the sections and their parts, after a prefix.
+func (d *Document) Number(prefix string) {
 	for i, section := range d.Sections {
-		section.Number = strconv.Itoa(i + 1)
+		section.Number = prefix + strconv.Itoa(i+1)
 		for j, part := range section.Parts {
 			part.Number = section.Number + "." + strconv.Itoa(j+1)
 		}

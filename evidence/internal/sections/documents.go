@@ -1,7 +1,9 @@
 package sections
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dossier/dossier/coverage"
@@ -42,10 +44,11 @@ var annexes = []annex{
 }
 
 // Print divides the whole account, which Report made, into the report that is
-// read through and the documents in which things are looked up.
+// read through and the documents in which things are looked up. Each section keeps its number.
 func Print(source *Source, whole *report.Document) []Printed {
 	revisions := revisionHistory(source.History)
 	settings := source.Project.Settings.Report
+	documents := documentList(settings, whole.Sections)
 	results := &report.Document{Cover: whole.Cover}
 	printed := []Printed{{"report", results}}
 	moved := map[report.Anchor]bool{}
@@ -53,12 +56,12 @@ func Print(source *Source, whole *report.Document) []Printed {
 		about := part("about", "About this document",
 			prose(a.holds+" It belongs with report.pdf of the same commit, which has the results and what is open."),
 			report.Heading{Text: "Revision history"}, revisions,
-			report.Heading{Text: "Where to look a name up"}, documentList(settings))
+			report.Heading{Text: "Where to look a name up"}, documents)
 		document := &report.Document{Cover: ownCover(whole.Cover, settings, a.name), Sections: []*report.Section{about}}
 		document.Title = a.title
 		for _, anchor := range a.chapters {
 			at := slices.IndexFunc(whole.Sections, func(s *report.Section) bool { return s.Anchor == anchor })
-			document.Sections = append(document.Sections, copied(whole.Sections[at]))
+			document.Sections = append(document.Sections, whole.Sections[at])
 			moved[anchor] = true
 		}
 		document.Holds = holding(document, a.kinds...)
@@ -69,20 +72,14 @@ func Print(source *Source, whole *report.Document) []Printed {
 		case section.Anchor == "coverage":
 			results.Sections = append(results.Sections, inBrief(section))
 		case !moved[section.Anchor]:
-			results.Sections = append(results.Sections, copied(section))
+			results.Sections = append(results.Sections, section)
 		}
 	}
-	results.Sections = slices.Insert(results.Sections, 1, chapter("about", "Documents and revisions",
-		part("documents", "The documents of this package", documentList(settings)),
-		part("revisions", "Revision history", revisions)))
 	results.Holds = holdingRows(results)
-	for _, each := range printed {
-		each.Number()
-	}
 	return printed
 }
 
-// copied returns a chapter that another document can number.
+// copied returns a chapter whose blocks can be changed.
 func copied(chapter *report.Section) *report.Section {
 	own := *chapter
 	own.Parts = nil
@@ -141,18 +138,43 @@ func openRows(table *report.Table) *report.Table {
 	return &report.Table{Note: "Those that are not shown.", Columns: table.Columns, Rows: slices.Values(rows)}
 }
 
-func documentList(settings project.ReportSettings) *report.Table {
-	models := annex{name: "ism", title: "Input space models", holds: "The models from which cases were derived."}
+// documentList says which PDF has which of the numbered chapters.
+func documentList(settings project.ReportSettings, chapters []*report.Section) *report.Table {
+	var rows []report.Row
+	add := func(name, number, title, sections, holds string) {
+		rows = append(rows, report.Cells(plain(name+".pdf"), plain(number), plain(title), plain(sections), plain(holds)))
+	}
+	add("report", settings.DocumentNumber, reportTitle(settings), "1 to "+numbersOf(chapters, "reading"),
+		"The results, and all that is open.")
+	for _, a := range annexes {
+		add(a.name, ownNumber(settings, a.name), a.title, numbersOf(chapters, a.chapters...), a.holds)
+	}
+	add("ism", ownNumber(settings, "ism"), "Input space models", "from "+modelsPrefix+"1",
+		"The models from which cases were derived.")
 	return &report.Table{
-		Note: "These were made with report.pdf from the same commit, and the manifest holds the digest of each. " +
+		Note: "These were made together from one commit, and the manifest holds the digest of each. " +
+			"A section has the same number in them, in trace.xlsx and in index.html. " +
 			"A name in blue is a link within one document.",
 		Columns: []report.Column{
-			column("File"), unless(settings.DocumentNumber == "", column("Number")), column("Document"), column("Holds"),
+			column("File"), unless(settings.DocumentNumber == "", column("Number")), column("Document"),
+			column("Sections"), column("Holds"),
 		},
-		Rows: report.Each(append(slices.Clone(annexes), models), func(a annex) report.Row {
-			return report.Cells(plain(a.name+".pdf"), plain(ownNumber(settings, a.name)), plain(a.title), plain(a.holds))
-		}),
+		Rows: slices.Values(rows),
 	}
+}
+
+func numbersOf(chapters []*report.Section, anchors ...report.Anchor) string {
+	var numbers []string
+	for _, chapter := range chapters {
+		if slices.Contains(anchors, chapter.Anchor) {
+			numbers = append(numbers, chapter.Number)
+		}
+	}
+	return strings.Join(numbers, ", ")
+}
+
+func reportTitle(settings project.ReportSettings) string {
+	return cmp.Or(settings.Title, "Software verification report")
 }
 
 func revisionHistory(history []coverage.Milestone) *report.Table {

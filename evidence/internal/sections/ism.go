@@ -8,6 +8,9 @@ import (
 	"github.com/dossier/dossier/trace"
 )
 
+// modelsPrefix keeps the numbers of ism.pdf, whose chapters no other form has, apart from the report's.
+const modelsPrefix = "M"
+
 // Models returns the document behind ism.pdf: for each section of the
 // requirements, each model's requirements and then its tables.
 func Models(source *Source) *report.Document {
@@ -27,7 +30,7 @@ func Models(source *Source) *report.Document {
 		}
 		document.Sections = append(document.Sections, x.modelChapters()...)
 	}
-	document.Number()
+	document.Number(modelsPrefix)
 	document.Holds = holding(document, "requirement", "model")
 	return document
 }

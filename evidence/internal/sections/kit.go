@@ -32,7 +32,7 @@ func KitReport(source *Source) *report.Document {
 			textChapter("plan", "Qualification plan outline", x.Kit.Files["plan.md"]),
 		},
 	}
-	document.Number()
+	document.Number("")
 	return document
 }
 

@@ -5,7 +5,7 @@
 package sections
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"github.com/dossier/dossier/coverage"
@@ -19,7 +19,8 @@ import (
 )
 
 // chapters is the table of contents of the report, with the sheet of the workbook
-// that has each chapter's text and short tables.
+// that has each chapter's text and short tables. A chapter has one number in every
+// form, so those of report.pdf come first, and those of each other PDF together.
 var chapters = []struct {
 	make  func(*index) *report.Section
 	sheet string
@@ -32,13 +33,13 @@ var chapters = []struct {
 	{(*index).units, "Coverage"},
 	{(*index).results, "Verification"},
 	{(*index).reviews, "Verification"},
+	{(*index).reading, "Summary"},
 	{(*index).requirements, "Verification"},
 	{(*index).traces, "Verification"},
-	{(*index).models, "Verification"},
 	{(*index).cases, "Verification"},
+	{(*index).models, "Verification"},
 	{(*index).configuration, "Configuration"},
 	{(*index).environment, "Configuration"},
-	{(*index).reading, "Summary"},
 }
 
 // A Source is what the documents are made from.
@@ -82,7 +83,8 @@ type Signer = report.Approval
 // Report returns the whole account, which trace.xlsx and index.html hold and Print divides.
 func Report(source *Source) *report.Document {
 	x := newIndex(source)
-	document := &report.Document{Cover: x.cover(cmp.Or(x.Project.Settings.Report.Title, "Software verification report")), Entries: x.entries}
+	settings := x.Project.Settings.Report
+	document := &report.Document{Cover: x.cover(reportTitle(settings)), Entries: x.entries}
 	for _, chapter := range chapters {
 		section := chapter.make(x)
 		if section != nil {
@@ -90,7 +92,13 @@ func Report(source *Source) *report.Document {
 			document.Sections = append(document.Sections, section)
 		}
 	}
-	document.Number()
+	listed := part("documents", "The documents of this package")
+	about := chapter("about", "Documents and revisions",
+		listed, part("revisions", "Revision history", revisionHistory(x.History)))
+	about.Sheet = "Summary"
+	document.Sections = slices.Insert(document.Sections, 1, about)
+	document.Number("")
+	listed.Blocks = []report.Block{documentList(settings, document.Sections)}
 	return document
 }
 

@@ -19,7 +19,7 @@ func open(t *testing.T, sheetRows int, tables ...report.Block) *excelize.File {
 		Cover:    report.Cover{Title: "Report", Project: "Pump", Unsigned: true, Marking: "R&D"},
 		Sections: []*report.Section{{Anchor: "summary", Title: "Summary"}, {Anchor: "body", Title: "Body", Blocks: tables}},
 	}
-	d.Number()
+	d.Number("")
 	data, err := Render(t.Context(), d, sheetRows)
 	if err != nil {
 		t.Fatal(err)
