@@ -81,6 +81,22 @@ func SignOff(ctx context.Context, files Files, s *Signer, policy *Policy) (Files
 	return signAll(ctx, files, in.documents, next, s)
 }
 
+// SignOffWarnings says what the approval blocks of a package cannot draw of a later signer's name and role.
+func SignOffWarnings(files Files, s *Signer) []string {
+	if !pades.HasBlock(files["report.pdf"]) {
+		return nil
+	}
+	var warnings []string
+	for _, text := range []string{s.Name(), s.Role()} {
+		printed := pades.PrintedAs(text)
+		if printed != text {
+			warnings = append(warnings, fmt.Sprintf("the approval block of each PDF cannot draw %q, and prints it as %s; "+
+				`"dossier verify" and a PDF reader's signature panel show it as it is`, text, printed))
+		}
+	}
+	return warnings
+}
+
 // signAll signs the documents among files, in place, and adds the manifest.
 func signAll(ctx context.Context, files Files, documents map[string]*signable, p predicate, s *Signer) (Files, error) {
 	var err error

@@ -85,6 +85,9 @@ table [signing] does not allow. It does not judge the earlier signers: run
 			return err
 		}
 
+		for _, warning := range evidence.SignOffWarnings(files, signer) {
+			t.notef("warning: %s", warning)
+		}
 		if format.name == "json" {
 			return t.json(struct {
 				Schema         int    `json:"schema"`

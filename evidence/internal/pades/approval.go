@@ -54,6 +54,8 @@ const (
 	spelt
 	// outlined draws the shapes of those that the built-in font has.
 	outlined
+	// addressed follows a name that still has codes with the signer's mail address, on two lines if need be.
+	addressed
 )
 
 // appearance is the object that draws the nth sign-off.
@@ -69,21 +71,36 @@ func (b Block) appearance(n int, mark keys.Mark, how manner) string {
 		fmt.Fprintf(&drawn, "1 g 0 0 %d %d re f\n", width, height)
 	}
 	for i, cell := range cells {
-		if how == outlined && needsOutlines(cell) {
-			drawn.WriteString(outlines(cell, Columns[i], Columns[i+1]-Columns[i]-4))
-			continue
+		x, room := Columns[i], Columns[i+1]-Columns[i]-4
+		switch {
+		case how < addressed || PrintedAs(cell) == cell:
+			drawn.WriteString(lettering(cell, x, room, how))
+		case i == signerColumn:
+			drawn.WriteString(codes(cell, readableAddress(mark.Chain[0]), x, room))
+		default:
+			drawn.WriteString(codes(cell, "", x, room))
 		}
-		encoded, breadth := latin(cell)
-		// A long text is narrowed, in whole percent so that every machine writes the same.
-		scale := max(1, min(100, 100*1000*(Columns[i+1]-Columns[i]-4)/max(breadth*fontSize, 1)))
-		fmt.Fprintf(&drawn, "BT 0.1 g /F %d Tf %d Tz %d 4 Td <%X> Tj ET\n", fontSize, scale, Columns[i], encoded)
 	}
 	return fmt.Sprintf("<</Type /XObject /Subtype /Form /BBox [0 0 %d %d] /Resources <</Font <</F "+
 		"<</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding>>>>>> /Length %d>>\n"+
 		"stream\n%s\nendstream", width, height, drawn.Len(), drawn.String())
 }
 
-const fontSize = 8
+const (
+	signerColumn = 1
+	fontSize     = 8
+)
+
+// lettering draws one line of text from x, within a width.
+func lettering(text string, x, width int, how manner) string {
+	if how >= outlined && needsOutlines(text) {
+		return outlines(text, x, width)
+	}
+	encoded, breadth := latin(text)
+	// A long text is narrowed, in whole percent so that every machine writes the same.
+	scale := max(1, min(100, 100*1000*width/max(breadth*fontSize, 1)))
+	return fmt.Sprintf("BT 0.1 g /F %d Tf %d Tz %d 4 Td <%X> Tj ET\n", fontSize, scale, x, encoded)
+}
 
 func isLatin(r rune) bool { return r >= ' ' && r <= '~' || r >= '¡' && r <= 'ÿ' }
 

@@ -28,6 +28,22 @@ func TestOutlinesStayAsTheyWereStored(t *testing.T) {
 	}
 }
 
+func TestCodesStayAsTheyWereStored(t *testing.T) {
+	const stored = "a0907600aa108b85c9044f4563641df4f3f39c271e1d48682737eb1fc7a0af4b"
+	drawn := codes("語", "", 4, 96) + codes("品質保証部 Жук <U+8A9E>", "team@example.com", 104, 196)
+	if got := fmt.Sprintf("%x", sha256.Sum256([]byte(drawn))); got != stored {
+		t.Errorf("the lines have the digest %s", got)
+	}
+}
+
+func TestNoTwoNamesArePrintedAlike(t *testing.T) {
+	for name, want := range map[string]string{"Жук <a>": "Жук <a>", "語": "<U+8A9E>", "<U+8A9E>": "<U+003C>U+8A9E>"} {
+		if got := PrintedAs(name); got != want {
+			t.Errorf("%s is printed as %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestSignOffsOfEveryMannerOpen(t *testing.T) {
 	must := func(err error) {
 		t.Helper()
@@ -38,7 +54,8 @@ func TestSignOffsOfEveryMannerOpen(t *testing.T) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	must(err)
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "Team Łódź"}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+		Subject: pkix.Name{CommonName: "Team Łódź 語"}, EmailAddresses: []string{"team@example.com"},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
 	must(err)
@@ -60,7 +77,7 @@ func TestSignOffsOfEveryMannerOpen(t *testing.T) {
 	d, err = Open(built, unsigned.Len(), []keys.Mark{mark})
 	must(err)
 
-	for how := invisible; how <= outlined; how++ {
+	for how := invisible; how <= addressed; how++ {
 		const room = 4096
 		head, tail, _ := d.update(mark, 2*room, how)
 		digest := sha256.Sum256(slices.Concat(built, head[:len(head)-1], tail[1:]))
@@ -75,7 +92,8 @@ func TestSignOffsOfEveryMannerOpen(t *testing.T) {
 	}
 	signed, err := d.Sign(t.Context(), mark, key, nil)
 	must(err)
-	if !bytes.Contains(signed, []byte(outlines("Team Łódź", Columns[1], Columns[2]-Columns[1]-4))) {
-		t.Error("a new sign-off does not draw the name")
+	if !bytes.Contains(signed, []byte(outlines("Team Łódź <U+8A9E>", 0, 261))) ||
+		!bytes.Contains(signed, fmt.Appendf(nil, "<%X>", "(team@example.com)")) {
+		t.Error("a new sign-off does not draw the name and the address")
 	}
 }

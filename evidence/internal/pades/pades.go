@@ -88,7 +88,7 @@ func Open(data []byte, unsigned int, marks []keys.Mark) (*Document, error) {
 // nextManner says how the next signature is drawn. The builder's is printed already.
 func (d *Document) nextManner() manner {
 	if d.base.block.Rows > 0 && len(d.ends) > 0 {
-		return outlined
+		return addressed
 	}
 	return invisible
 }
