@@ -39,8 +39,7 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 		return nil, nil, err
 	}
 	if c.Kit != nil {
-		files, err = renderKit(ctx, source)
-		return files, nil, err
+		return renderKit(ctx, source)
 	}
 	document := sections.Report(source)
 	files = Files{}
@@ -80,7 +79,7 @@ func Render(ctx context.Context, c *Contents) (files Files, warnings []diag.Prob
 	if err := forms.Wait(); err != nil {
 		return nil, nil, err
 	}
-	return files, undrawn(c.Project, missing), nil
+	return files, undrawnOf(c.Project, missing), nil
 }
 
 func addVolumes(files Files, name string, volumes [][]byte) {
@@ -104,11 +103,16 @@ func ModelsPDF(ctx context.Context, p *project.Project, models []*ism.Model, fro
 	if err != nil {
 		return nil, nil, err
 	}
-	return printed.Volumes[0], undrawn(p, printed.Missing), nil
+	return printed.Volumes[0], undrawnOf(p, printed.Missing), nil
+}
+
+func undrawnOf(p *project.Project, missing []rune) []diag.Problem {
+	const remedy = `name a TrueType font that has them, with font = "FILE" under [report]`
+	return undrawn(missing, p.Settings.At("report.font"), remedy)
 }
 
 // undrawn warns of the characters that stand in a PDF as their code points.
-func undrawn(p *project.Project, missing []rune) []diag.Problem {
+func undrawn(missing []rune, at diag.Position, remedy string) []diag.Problem {
 	slices.Sort(missing)
 	if missing = slices.Compact(missing); len(missing) == 0 {
 		return nil
@@ -121,12 +125,11 @@ func undrawn(p *project.Project, missing []rune) []diag.Problem {
 	if len(missing) > named {
 		list = append(list, fmt.Sprintf("and %d more", len(missing)-named))
 	}
-	remedy := `name a TrueType font that has them, with font = "FILE" under [report]`
 	if missing[0] > 0xFFFF {
 		remedy = "no font can help with characters past U+FFFF, but the workbook and the HTML show them"
 	}
 	return []diag.Problem{{
-		Position: p.Settings.At("report.font"),
+		Position: at,
 		Message:  fmt.Sprintf("the PDF's fonts lack %s, so each is printed as its code, such as %s", strings.Join(list, ", "), drawing.CodePoint(missing[0])),
 		Remedy:   remedy,
 	}}
