@@ -9,14 +9,18 @@ import (
 )
 
 func (w *writer) blocks(blocks []report.Block) {
+	defer w.begin(0)
 	for block := range report.In(report.PDF, blocks) {
 		if w.err != nil {
 			return
 		}
 		held := w.mark()
+		if _, isTable := block.(*report.Table); !isTable {
+			w.begin(0)
+		}
 		switch b := block.(type) {
 		case report.Heading:
-			w.heading(b)
+			w.waiting = &b
 		case report.Paragraph:
 			w.text(b)
 		case report.Facts:
@@ -34,11 +38,25 @@ func (w *writer) blocks(blocks []report.Block) {
 	}
 }
 
-func (w *writer) heading(heading report.Heading) {
+// begin makes room for the start of a block, and draws the heading that waits for it on the same page.
+func (w *writer) begin(height float64) {
+	heading := w.waiting
+	w.waiting = nil
+	if heading != nil {
+		w.heading(*heading, height)
+	}
+	if height > 0 {
+		w.need(height)
+	}
+}
+
+// heading keeps at least some height of what follows on its page.
+func (w *writer) heading(heading report.Heading, below float64) {
 	style := strong(9.5, drawing.Navy)
 	w.gap(6)
+	w.need(max(75, below+2*style.leading()+3))
 	// A page that holds little more than a section's title is not left for it.
-	if w.need(75); w.y > top+75 {
+	if w.y > top+75 {
 		w.need(heading.Keep + 25)
 	}
 	w.anchor(heading.Anchor, w.y)

@@ -66,7 +66,9 @@ type writer struct {
 	// chapter is being written, and within it current, which may be a part.
 	chapter, current *report.Section
 	starts           map[*report.Section]place
-	err              error
+	// waiting is a heading that is drawn once it is known how its block starts.
+	waiting *report.Heading
+	err     error
 }
 
 // Render lays a document out in volumes of at most volumePages pages.

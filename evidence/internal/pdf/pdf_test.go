@@ -75,6 +75,24 @@ func TestSummaryStaysOnItsPage(t *testing.T) {
 	}
 }
 
+func TestAHeadingStaysWithItsTable(t *testing.T) {
+	table := func(note string, rows int, text string) *report.Table {
+		row := report.Cells(report.Plain(text))
+		return &report.Table{
+			Note: note, Columns: report.Columns("Problem"), Rows: slices.Values(slices.Repeat([]report.Row{row}, rows)),
+		}
+	}
+	for rows := 34; rows < 44; rows += 3 {
+		tall := table("Remark", 1, strings.Repeat("tall\n", 10))
+		d := document(table("", rows, "filler"), report.Heading{Text: "Findings"}, tall)
+		for _, text := range pages(t, render(t, d, 100).Volumes[0]) {
+			if strings.Contains(text, "Findings") != strings.Contains(text, "tall") {
+				t.Errorf("after %d rows:\n%s", rows, text)
+			}
+		}
+	}
+}
+
 func TestVolumesHoldEveryRowUnderAHeader(t *testing.T) {
 	ids := make([]string, 500)
 	for i := range ids {

@@ -108,15 +108,11 @@ func (w *writer) row(g grid, anchor report.Anchor, cells []cell) {
 func (w *writer) table(table *report.Table) {
 	sample := table.Sample()
 	if len(sample) == 0 {
+		w.begin(0)
 		if table.Empty != "" {
 			w.text(report.Paragraph{Text: report.Styled(report.Muted, table.Empty)})
 		}
 		return
-	}
-	if table.Note != "" {
-		w.need(80)
-		w.lines(w.wrap(report.Plain(table.Note), note, w.width), left, note)
-		w.y += 5
 	}
 	g := grid{widths: w.columnWidths(table.Columns, sample), padding: 2.2, leading: small.leading()}
 	// Each row is set in the room of the one before.
@@ -139,9 +135,18 @@ func (w *writer) table(table *report.Table) {
 	head := grid{widths: g.widths, padding: 3.2, leading: g.leading, background: drawing.Navy}
 	g.header = func() { w.row(head, "", titles) }
 
-	// A header is never left alone at the foot of a page.
+	// A heading, a note or a header is never left alone at the foot of a page.
 	lines, headLines := min(tallest(set(sample[0])), keptLines), tallest(titles)
-	w.need(float64(headLines+lines+2)*g.leading + 12)
+	opening := float64(headLines+lines+2)*g.leading + 12
+	if table.Note == "" {
+		w.begin(opening)
+	} else {
+		remark := w.wrap(report.Plain(table.Note), note, w.width)
+		w.begin(float64(len(remark))*note.leading() + 5 + opening)
+		w.lines(remark, left, note)
+		w.y += 5
+		w.need(opening)
+	}
 	if g.header(); headLines > keptLines {
 		g.header = nil
 	}
