@@ -24,8 +24,10 @@ type Table struct {
 	// Itemised marks a table with a row for every item, however well it stands.
 	// The report that is read through keeps only its open rows.
 	Itemised bool
-	Columns  []Column
-	Rows     iter.Seq[Row]
+	// Brief, if set, takes the table's place in the report that is read through.
+	Brief   *Table
+	Columns []Column
+	Rows    iter.Seq[Row]
 }
 
 // A Column is the head of a column.

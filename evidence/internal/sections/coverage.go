@@ -2,6 +2,7 @@ package sections
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -190,20 +191,12 @@ func (x *index) inputCoverage() *report.Section {
 	}
 	complete := func(r *coverage.Region) bool { return r.Covered == r.Total }
 	gaps := where(all, func(r *coverage.Region) bool { return !complete(r) })
+	missing := x.inputGaps(gaps, math.MaxInt)
+	missing.Brief = x.inputGaps(gaps, briefCombinations)
 	section.Blocks = []report.Block{
 		prose("For each requirement, the valid combinations of test values within the region where it applies. A combination counts once a case that holds it has run and was checked, even if it failed."),
 		x.inputFigures(),
-		&report.Table{
-			Sheet: "Input gaps", Note: "The combinations that were not executed.", Empty: "Every valid combination was executed.",
-			Columns: report.Columns("Requirement", "Count", "Not executed"),
-			Rows: report.Each(gaps, func(r *coverage.Region) report.Row {
-				missing := strings.Join(r.Missing, " · ")
-				if more := r.Total - r.Covered - len(r.Missing); more > 0 {
-					missing += fmt.Sprintf("\nand %d more", more)
-				}
-				return report.Cells(one(x.requirement(r.Requirement)), report.Count(r.Total-r.Covered), plain(missing))
-			}),
-		},
+		missing,
 		&report.Table{
 			Itemised: true,
 			Sheet:    "Input coverage", Note: "The figures of each requirement. The gaps come first.",
@@ -215,4 +208,24 @@ func (x *index) inputCoverage() *report.Section {
 		},
 	}
 	return section
+}
+
+// briefCombinations is how many of a requirement's missing combinations the report that is read through names.
+const briefCombinations = 3
+
+func (x *index) inputGaps(gaps []*coverage.Region, most int) *report.Table {
+	return &report.Table{
+		Sheet: "Input gaps", Note: "The combinations that were not executed.",
+		Empty:   "Every valid combination was executed.",
+		Columns: report.Columns("Requirement", "Count", "Not executed"),
+		Rows: report.Each(gaps, func(r *coverage.Region) report.Row {
+			named := r.Missing[:min(len(r.Missing), most)]
+			missing := strings.Join(named, "\n")
+			more := r.Total - r.Covered - len(named)
+			if more > 0 {
+				missing += fmt.Sprintf("\nand %d more", more)
+			}
+			return report.Cells(one(x.requirement(r.Requirement)), report.Count(r.Total-r.Covered), plain(missing))
+		}),
+	}
 }

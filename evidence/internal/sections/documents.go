@@ -98,6 +98,10 @@ func inBrief(chapter *report.Section) *report.Section {
 		var kept []report.Block
 		for block := range report.In(report.PDF, p.Blocks) {
 			table, isTable := block.(*report.Table)
+			if isTable && table.Brief != nil {
+				kept = append(kept, table.Brief)
+				continue
+			}
 			if !isTable || !table.Itemised || len(table.Sample()) == 0 {
 				kept = append(kept, block)
 				continue

@@ -103,16 +103,37 @@ func grounds(w *rules.Waiver) string {
 func (x *index) waivers() *report.Table {
 	return &report.Table{
 		Sheet: "Waivers", Note: "A waiver accepts a finding for a reason. It changes no coverage: what is waived is not verified." + grantNote, Empty: "The project has no waivers.",
-		Columns: []report.Column{column("Subject"), filter("Rule"), filter("State"), column("Reason"), column("Covers"), column("Granted by"), unprinted(column("Source"))},
+		Columns: []report.Column{
+			column("Subject"), unprinted(filter("Rule")), filter("State"),
+			unprinted(column("Reason")), unprinted(column("Covers")),
+			// A page has room for one wide column.
+			{Title: "Rule, reason and findings covered", Omit: report.Workbook | report.HTML},
+			column("Granted by"), unprinted(column("Source")),
+		},
 		Rows: report.Each(x.Audit.Waivers, func(w *rules.Waiver) report.Row {
 			covers := make([]string, len(w.Findings))
 			for i, f := range w.Findings {
 				covers[i] = f.Message
 			}
+			together := report.Text{
+				{Text: string(w.Rule) + ": ", Style: report.Strong}, {Text: grounds(w)},
+				{Text: prefixed("\n", strings.Join(covers, "\n")), Style: report.Muted},
+			}
 			return report.Cells(one(x.subject(w.Subject)), plain(string(w.Rule)), status(waiverTones[w.State], string(w.State)),
-				plain(grounds(w)), plain(strings.Join(covers, "\n")), granted(w.Grant), place(w.Position))
+				plain(grounds(w)), plain(strings.Join(covers, "\n")), together, granted(w.Grant), place(w.Position))
 		}),
 	}
+}
+
+func (x *index) openPages() map[report.Anchor]bool {
+	pages := map[report.Anchor]bool{}
+	if x.Audit == nil {
+		return pages
+	}
+	for _, f := range x.Audit.Findings {
+		pages[x.subject(f.Subject).Link] = true
+	}
+	return pages
 }
 
 func (x *index) waivedPages() map[report.Anchor]bool {

@@ -33,8 +33,8 @@ type index struct {
 	// stems counts the cases with each stem, and unitCases those of each unit.
 	stems     map[string]int
 	unitCases map[string]tally
-	// waived has the pages of the items on which a finding is waived.
-	waived map[report.Anchor]bool
+	// open has the pages of the items with an open finding, and waived of those on which one is waived.
+	open, waived map[report.Anchor]bool
 	// pages has the anchor of each ID, and shown how a requirement stands in a row. Most rows need one or both.
 	pages map[string]report.Anchor
 	shown map[*trace.Node]shownRequirement
@@ -110,6 +110,7 @@ func newIndex(source *Source) *index {
 	for _, input := range x.Inputs {
 		x.digests[input.Path] = input.SHA256
 	}
+	x.open = x.openPages()
 	x.waived = x.waivedPages()
 	x.shown = make(map[*trace.Node]shownRequirement, len(x.Graph.Requirements))
 	for _, n := range x.Graph.Requirements {
@@ -156,14 +157,21 @@ func (x *index) unit(name string) report.Span { return linkIf(x.unitNamed[name] 
 // oneUnit reports whether naming the unit would tell the reader nothing.
 func (x *index) oneUnit() bool { return len(x.Units) < 2 }
 
-var verifiedWithWaiver = status(report.Noted, "verified, with a waiver")
+var (
+	verifiedWithWaiver  = status(report.Noted, "verified, with a waiver")
+	verifiedWithFinding = status(report.Doubtful, "verified, with a finding")
+)
 
 func (x *index) status(n *trace.Node) report.Status { return x.shown[n].status }
 
-// show gives no tick to a requirement on which a finding is waived.
+// show gives no tick to a requirement with a finding, be that open or waived.
 func (x *index) show(n *trace.Node) shownRequirement {
 	shown := shownRequirement{page: x.pages[n.ID], status: requirementStatus(x.covered[n].Status)}
-	if shown.status.Tone == report.Good && x.waived[shown.page] {
+	switch {
+	case shown.status.Tone != report.Good:
+	case x.open[shown.page]:
+		shown.status = verifiedWithFinding
+	case x.waived[shown.page]:
 		shown.status = verifiedWithWaiver
 	}
 	if x.Graph.Requirement(n.ID) != n {

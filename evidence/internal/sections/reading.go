@@ -28,6 +28,10 @@ func (x *index) reading() *report.Section {
 	for _, s := range slices.Backward(coverage.Statuses) {
 		statuses = append(statuses, fact(requirementStatus(s).String(), plain(statusMeanings[s])))
 	}
+	if len(x.open) > 0 {
+		statuses = slices.Insert(statuses, 1, fact(verifiedWithFinding.String(),
+			plain("It is verified, and counts as such, but a finding is open on it or on one of its conditions.")))
+	}
 	if len(x.waived) > 0 {
 		statuses = slices.Insert(statuses, 1, fact(verifiedWithWaiver.String(),
 			plain("It is verified, and counts as such, but a waiver accepts a finding on it or on one of its conditions.")))

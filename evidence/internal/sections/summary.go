@@ -93,19 +93,19 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 		rest += fmt.Sprintf(" %d of these results %s imported from other test runners.", imported, agree(imported, "is", "are"))
 	}
 	rest += x.recordedNote()
-	if others := s.Statuses[coverage.ByReview] + s.Statuses[coverage.ByAnalysis]; others > 0 {
+	others := s.Statuses[coverage.ByReview] + s.Statuses[coverage.ByAnalysis]
+	if others > 0 {
 		rest += fmt.Sprintf(" %s %s left to review or analysis, of which this package holds no evidence.", count(others, "requirement"), agree(others, "is", "are"))
 	}
-	errors, waived := 0, 0
+	errors, warnings, waived := 0, 0, 0
 	if x.Audit != nil {
 		errors = x.Audit.Count(project.Error)
+		warnings = x.Audit.Count(project.Warning)
 		for _, w := range x.Audit.Waivers {
 			waived += len(w.Findings)
 		}
 	}
-	if errors > 0 {
-		rest += " The audit has " + count(errors, "open error") + "."
-	}
+	rest += auditNote(errors, warnings)
 	if waived > 0 {
 		rest += " " + count(waived, "finding") + agree(waived, " is", " are") + " waived."
 	}
@@ -117,15 +117,38 @@ func (x *index) verdict(short int, tally tally) report.Paragraph {
 		rest += " The baseline was judged by " + d.Old.Rules.String() + "."
 	}
 	regressed := x.Changes != nil && x.Changes.Regression()
-	tone := report.Good
-	if tally.tone() == report.Bad || errors > 0 {
+	var tone report.Tone
+	switch {
+	case tally.tone() == report.Bad, errors > 0:
 		tone = report.Bad
-	} else if short > 0 || tally.notPassed() > 0 || verified.Total == 0 || x.Graph.StandIn != "" || regressed || x.problemCounts() != "" {
+	case short > 0, others > 0, tally.notPassed() > 0, verified.Total == 0, x.Graph.StandIn != "",
+		warnings > 0, regressed, x.problemCounts() != "":
 		tone = report.Doubtful
-	} else if waived > 0 {
+	case waived > 0, x.hasCaveats():
 		tone = report.Noted
+	default:
+		tone = report.Good
 	}
 	return report.Paragraph{Tone: tone, Text: report.Text{{Text: lead, Style: report.Strong}, {Text: rest}}}
+}
+
+func auditNote(errors, warnings int) string {
+	var open []string
+	if errors > 0 {
+		open = append(open, count(errors, "open error"))
+	}
+	if warnings > 0 {
+		open = append(open, count(warnings, "open warning"))
+	}
+	if len(open) == 0 {
+		return ""
+	}
+	return " The audit has " + strings.Join(open, " and ") + "."
+}
+
+// hasCaveats reports whether the summary names a gap in the coverage of the code, or in the cited run of the kit.
+func (x *index) hasCaveats() bool {
+	return len(x.notMeasured()) > 0 || len(x.couplingNote()) > 0 || x.Citation != nil && len(x.Citation.Caveats) > 0
 }
 
 func (x *index) standInNote() string {
@@ -189,7 +212,7 @@ func bestFirst() (all []report.Status) {
 	for _, s := range slices.Backward(coverage.Statuses) {
 		all = append(all, requirementStatus(s))
 	}
-	return slices.Insert(all, 1, verifiedWithWaiver)
+	return slices.Insert(all, 1, verifiedWithWaiver, verifiedWithFinding)
 }
 
 // statusChart draws a bar for each tier, divided by status.
