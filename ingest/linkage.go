@@ -16,13 +16,5 @@ func Linkage(p *project.Project) *project.Linkage {
 
 // Definitions takes apart some of the project's files, and the headers that they include.
 func Definitions(p *project.Project, listed []string) map[string]project.FileDefinitions {
-	tree := otherVersion(p, "", nil)
-	library := code.NewLibrary(tree)
-	files := map[string]project.FileDefinitions{}
-	code.WithIncludes(listed, func(path string) []string {
-		data, _ := tree.Read(path) // a file that cannot be read has no code
-		files[path] = library.Definitions(path, data)
-		return files[path].Includes
-	})
-	return files
+	return code.NewLibrary(otherVersion(p, "", nil)).AllDefinitions(listed)
 }

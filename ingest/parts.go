@@ -14,13 +14,6 @@ type PartsReader func(path string, data []byte) project.FileParts
 // Parts takes apart some of the project's files, and the headers that they
 // include, to tell what depends on what. It also returns a reader for other versions.
 func Parts(p *project.Project, listed []string) (map[string]project.FileParts, PartsReader) {
-	tree := otherVersion(p, "", nil)
-	library := code.NewLibrary(tree)
-	files := map[string]project.FileParts{}
-	code.WithIncludes(listed, func(path string) []string {
-		data, _ := tree.Read(path) // a header that cannot be read has no code
-		files[path] = library.Parts(path, data)
-		return files[path].Includes
-	})
-	return files, library.Parts
+	library := code.NewLibrary(otherVersion(p, "", nil))
+	return library.AllParts(listed), library.Parts
 }

@@ -99,7 +99,7 @@ type definer struct {
 	// conditions are the directives of each #if that is open, up to the present branch.
 	conditions [][]*lexer
 	// switches has a mark for each #pragma and #undef so far, since it matters on which side of one a definition is.
-	switches []byte
+	switches strings.Builder
 }
 
 type definitionKey struct {
@@ -144,7 +144,7 @@ func (o *outliner) define(stretches []stretch) (all []project.Definition, lines 
 			l.add(rest, i)
 			// What could not be taken apart may define any name that it has.
 			if l.isName(i) && o.isToken(t.start) && !notCalled(l.str(i)) && !qualifiers[l.str(i)] {
-				rest.defines[l.str(i)] = true
+				rest.defines.add(l.str(i))
 			}
 		}
 	}
@@ -174,10 +174,10 @@ func (f *definer) start(d project.Definition) *gathering {
 	}
 	g := f.gatherings[key]
 	for _, name := range d.Defines {
-		g.defines[name] = true
+		g.defines.add(name)
 	}
 	f.addConditions(g)
-	g.digest.Write(f.switches)
+	g.write(f.switches.String())
 	return g
 }
 
@@ -195,7 +195,7 @@ func (f *definer) condition(d directive, o *outliner) {
 	last := len(f.conditions) - 1
 	switch {
 	case d.name == "pragma" || d.name == "undef":
-		f.switches = append(f.switches, '#')
+		f.switches.WriteByte('#')
 	case strings.HasPrefix(d.name, "if"):
 		f.conditions = append(f.conditions, []*lexer{o.tokensOf(d)})
 	case last >= 0 && strings.HasPrefix(d.name, "el"):
@@ -211,16 +211,16 @@ func (l *lexer) add(g *gathering, i int) {
 	afterDot := l.kind(i-1) == '.' && l.kind(i-2) != '.'
 	afterArrow := l.kind(i-1) == '>' && l.kind(i-2) == '-' && l.kind(i-3) != '-'
 	if l.isName(i) && (afterDot || afterArrow) {
-		g.uses[project.Member+text] = true
+		g.uses.add(project.Member + text)
 	} else if l.isName(i) {
-		g.uses[text] = true
+		g.uses.add(text)
 	}
 	if text == "#" && l.touches(i, '#') {
-		g.uses[project.Pastes] = true
+		g.uses.add(project.Pastes)
 	}
 	joins := strings.Contains("+-&|", text) && l.touches(i, l.kind(i)) || l.str(i-1) == "define" && l.touches(i, '(')
+	g.write(text)
 	if !joins {
-		text += "\x00"
+		g.write(endToken)
 	}
-	g.digest.Write([]byte(text))
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dossier/dossier/model/source"
 )
@@ -12,7 +13,7 @@ import (
 // tools' reports against them. It is not for several goroutines at once.
 type Library struct {
 	tree    source.Tree
-	byName  map[string][]string
+	byName  func() map[string][]string
 	surveys map[string]*Survey
 	macros  map[string]*macro
 	// definitions are the texts of the macros, and functions the names that are surely none.
@@ -28,6 +29,7 @@ func NewLibrary(tree source.Tree) *Library {
 	return &Library{
 		tree: tree, surveys: map[string]*Survey{}, macros: map[string]*macro{},
 		definitions: map[string]*macroText{}, functions: map[string]bool{}, included: map[string]bool{},
+		byName: sync.OnceValue(func() map[string][]string { return byBaseName(tree.Paths()) }),
 	}
 }
 
@@ -58,7 +60,7 @@ func (l *Library) includes(file string) (files []string) {
 			continue
 		}
 		name := path.Clean(strings.ReplaceAll(strings.Trim(d.operand, `"<>`), `\`, "/"))
-		namesakes := l.named(path.Base(name))
+		namesakes := l.byName()[path.Base(name)]
 		if beside := path.Join(path.Dir(file), name); slices.Contains(namesakes, beside) {
 			files = append(files, beside)
 			continue
@@ -75,14 +77,12 @@ func (l *Library) includes(file string) (files []string) {
 	return files
 }
 
-func (l *Library) named(name string) []string {
-	if l.byName == nil {
-		l.byName = map[string][]string{}
-		for _, file := range l.tree.Paths() {
-			l.byName[path.Base(file)] = append(l.byName[path.Base(file)], file)
-		}
+func byBaseName(files []string) map[string][]string {
+	byName := map[string][]string{}
+	for _, file := range files {
+		byName[path.Base(file)] = append(byName[path.Base(file)], file)
 	}
-	return l.byName[name]
+	return byName
 }
 
 // tokensOf lexes the text of a directive, without its comments.

@@ -3,7 +3,6 @@ package code
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"hash"
 	"maps"
 	"slices"
 	"strings"
@@ -11,23 +10,6 @@ import (
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/source"
 )
-
-// A gathering is a part that is being read.
-type gathering struct {
-	digest        hash.Hash
-	defines, uses map[string]bool
-	// assigns are the names that it may give a value.
-	assigns map[string]bool
-}
-
-func newGathering() *gathering {
-	return &gathering{sha256.New(), map[string]bool{}, map[string]bool{}, map[string]bool{}}
-}
-
-func (g *gathering) part(name string) project.Part {
-	return project.Part{Name: name, Digest: string(g.digest.Sum(nil)),
-		Defines: slices.Sorted(maps.Keys(g.defines)), Uses: slices.Sorted(maps.Keys(g.uses))}
-}
 
 // Parts takes some version of a file apart. One in another language is one part,
 // of all its words.
@@ -61,7 +43,7 @@ func (l *Library) Parts(file string, data []byte) project.FileParts {
 		o.gather(functions[it.name], first, last, lang)
 	}
 	o.gatherShared(rest, next, len(o.tokens)-1, lang)
-	variables := maps.Clone(rest.defines)
+	variables := slices.Clone(rest.defines.sorted())
 	o.gatherDirectives(rest, functions)
 
 	parts := project.FileParts{Parts: []project.Part{rest.part(project.FileLevelName)}, Includes: l.includes(file),
@@ -71,15 +53,16 @@ func (l *Library) Parts(file string, data []byte) project.FileParts {
 	}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		g := functions[name]
-		g.defines[foldedFor(lang, ownName(name))] = true
+		g.defines.add(foldedFor(lang, ownName(name)))
 		// Whoever reads a variable of the file depends on the functions that set it.
-		for assigned := range g.assigns {
-			if variables[assigned] {
-				g.defines[assigned] = true
+		sets := g.assigns.sorted()
+		for _, assigned := range sets {
+			if _, isVariable := slices.BinarySearch(variables, assigned); isVariable {
+				g.defines.add(assigned)
 			}
 		}
 		part := g.part(name)
-		part.Sets = slices.Sorted(maps.Keys(g.assigns))
+		part.Sets = sets
 		parts.Parts = append(parts.Parts, part)
 	}
 	return parts
@@ -138,15 +121,16 @@ func (l *lexer) gather(g *gathering, first, last int, lang *language) {
 		}
 		if l.isName(i) {
 			text = foldedFor(lang, text)
-			g.uses[text] = true
+			g.uses.add(text)
 			if l.isAssigned(i) {
-				g.assigns[text] = true
+				g.assigns.add(text)
 			}
 		}
-		g.digest.Write([]byte(text + "\x00"))
+		g.write(text)
+		g.write(endToken)
 		if lang == python && l.startsLine(i+1) && l.str(i) != "\\" && strings.IndexByte(",([{", l.kind(i)) < 0 &&
 			i < last {
-			g.digest.Write(l.indentOf(i + 1))
+			g.write(l.indentOf(i + 1))
 		}
 	}
 }
@@ -156,9 +140,9 @@ func (l *lexer) startsLine(i int) bool {
 }
 
 // indentOf is the space before a token that starts its line.
-func (l *lexer) indentOf(i int) []byte {
+func (l *lexer) indentOf(i int) string {
 	before := l.text[:l.tokens[i].start]
-	return []byte(before[len(strings.TrimRight(before, " \t")):] + "\n")
+	return before[len(strings.TrimRight(before, " \t")):] + "\n"
 }
 
 func (l *lexer) isDocstring(i int) bool {
@@ -205,9 +189,9 @@ func (o *outliner) gatherShared(g *gathering, first, last int, lang *language) {
 		}
 		// To import a name is not to depend on it, unless it is renamed.
 		if lang == python && (o.str(i) == "import" || o.str(i) == "from") && !o.hasWord(i, end, "as") {
-			imports := newGathering()
-			imports.digest = g.digest
-			o.gather(imports, i, end, lang)
+			imports := gathering{digest: g.digest, pending: g.pending}
+			o.gather(&imports, i, end, lang)
+			g.pending = imports.pending
 		} else {
 			o.gather(g, i, end, lang)
 		}
@@ -215,7 +199,7 @@ func (o *outliner) gatherShared(g *gathering, first, last int, lang *language) {
 	}
 	for i := first; i <= last; i++ {
 		if o.isName(i) && (strings.IndexByte("=;,[:{(", o.kind(i+1)) >= 0 || lang != cFamily) && o.declaresAt(i, lang) {
-			g.defines[foldedFor(lang, o.str(i))] = true
+			g.defines.add(foldedFor(lang, o.str(i)))
 		}
 		if lang == cFamily {
 			i = o.skip(i) // the names within reach other files by #include
@@ -262,12 +246,15 @@ func (o *outliner) gatherDirectives(rest *gathering, functions map[string]*gathe
 }
 
 func (l *lexer) linesDigest() string {
-	digest, previous := sha256.New(), int32(0)
+	var starts []byte
+	previous := int32(0)
 	for i, t := range l.tokens {
 		if t.line != previous {
-			digest.Write(binary.AppendVarint(binary.AppendVarint(nil, int64(i)), int64(t.line)))
+			starts = binary.AppendVarint(starts, int64(i))
+			starts = binary.AppendVarint(starts, int64(t.line))
 		}
 		previous = t.line
 	}
-	return string(digest.Sum(nil))
+	digest := sha256.Sum256(starts)
+	return string(digest[:])
 }

@@ -1,6 +1,8 @@
 package code
 
 import (
+	"crypto/sha256"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -51,4 +53,33 @@ func FuzzParts(f *testing.F) {
 			t.Errorf("the first part is %q", parts[0].Name)
 		}
 	})
+}
+
+// Records that people have committed hold these digests, so their recipe must not change.
+func TestADigestIsOfTheTokensWhateverTheirNumber(t *testing.T) {
+	for _, statements := range []int{0, 1, 30, 500} {
+		text := "void f ( ) { " + strings.Repeat("total = g ( step ) ; ", statements) + "} "
+		part := NewLibrary(source.Memory{}).Parts("a.c", []byte(text)).Parts[1]
+		want := sha256.Sum256([]byte(strings.ReplaceAll(text, " ", "\x00")))
+		if part.Digest != string(want[:]) {
+			t.Errorf("with %d statements the digest is %x, not %x", statements, part.Digest, want)
+		}
+		if uses := strings.Join(part.Uses, " "); statements > 0 && uses != "f g step total void" {
+			t.Errorf("with %d statements it uses %q", statements, uses)
+		}
+	}
+}
+
+func TestWhatIsIncludedIsReadAsC(t *testing.T) {
+	tree := source.Memory{
+		"a.c": "int table[] = {\n#include \"rows.inc\"\n};\n", "rows.inc": "#include \"b.h\"\nLIMIT,\n",
+		"b.h": "#define LIMIT 8\n", "notes.txt": "LIMIT\n", "unlisted.c": "int x;\n",
+	}
+	files := NewLibrary(tree).AllParts([]string{"notes.txt", "a.c", "a.c"})
+	if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != "a.c b.h notes.txt rows.inc" {
+		t.Fatalf("it has read %s", got)
+	}
+	if !slices.Contains(files["rows.inc"].Parts[0].Uses, "LIMIT") || files["notes.txt"].Parts[0].Uses != nil {
+		t.Errorf("the names are %v and %v", files["rows.inc"].Parts[0].Uses, files["notes.txt"].Parts[0].Uses)
+	}
 }

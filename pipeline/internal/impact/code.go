@@ -12,6 +12,7 @@ import (
 	"github.com/dossier/dossier/coverage"
 	"github.com/dossier/dossier/ingest"
 	"github.com/dossier/dossier/internal/lazy"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/project"
 )
 
@@ -161,7 +162,11 @@ func (c *codeChanges) readers(q Query, changed []*node) (found []*node) {
 	if !slices.ContainsFunc(changed, isFunction) {
 		return nil
 	}
-	old, now := ingest.Linkage(q.Old.Project), ingest.Linkage(q.New.Project)
+	var old *project.Linkage
+	var linking together.Group
+	linking.Go(func() { old = ingest.Linkage(q.Old.Project) })
+	now := ingest.Linkage(q.New.Project)
+	linking.Wait()
 	writers := map[string]*node{}
 	for _, a := range slices.Concat(old.Accesses, now.Accesses) {
 		n := c.find(a.File, a.Function, project.FunctionDefinition)

@@ -11,10 +11,14 @@ import (
 // them: a change in the file, in what it depends on, or in the tests and the code
 // that lead to it.
 func (s *search) measuredAnew(c changes, a affected) map[string]string {
+	if len(s.Project.Imported.Structural) == 0 {
+		return nil
+	}
 	// The tests that a change affects lead to other code than before, as do those that are gone.
 	callers, words := slices.Clone(c.changed), map[node]string{}
-	for _, n := range s.code.partsOf(func(file string) bool { return s.isTest[file] }) {
-		if cause, isAffected := a.parts[n]; isAffected && s.isTest[cause.file] {
+	for _, part := range s.partsOfTests() {
+		n := s.code.nodes[part]
+		if cause, isAffected := a.parts.from(n); isAffected && s.isTest[cause.file] {
 			callers = append(callers, n)
 			words[n] = cause.String() + " has changed"
 		}
@@ -42,11 +46,12 @@ func (s *search) measuredAnew(c changes, a affected) map[string]string {
 			words[node{name: name}] = change
 		}
 	}
-	reached := spread(callers, s.code.needs)
-	for _, n := range s.code.partsOf(func(string) bool { return true }) {
-		if cause, isAffected := a.parts[n]; isAffected {
+	reached := s.code.dependencies(s.code.addAll(callers))
+	for _, part := range s.code.partsOf(func(string) bool { return true }) {
+		n := s.code.nodes[part]
+		if cause, isAffected := a.parts.from(n); isAffected {
 			note(n.file, words[cause])
-		} else if caller, isReached := reached[n]; isReached && !n.isRest() {
+		} else if caller, isReached := reached.from(n); isReached && !n.isRest() {
 			note(n.file, words[caller])
 		}
 	}

@@ -12,21 +12,23 @@ import (
 type Digests struct {
 	graph *graph
 	// own is that of each part alone, and whole that with all it needs.
-	own, whole map[node]string
+	own, whole []string
 	all        string
 	// open holds the nodes whose circle is not yet complete, and place where each stands in it.
-	open  []node
-	place map[node]int
+	open  []number
+	place map[number]int
 }
 
 // NewDigests takes the sources, taken apart.
 func NewDigests(files map[string]project.FileParts) *Digests {
-	d := &Digests{graph: newGraph(files), own: map[node]string{}, whole: map[node]string{}, place: map[node]int{}}
+	d := &Digests{graph: newGraph(files), place: map[number]int{}}
 	d.graph.linkSetters()
+	d.own = make([]string, len(d.graph.nodes))
+	d.whole = make([]string, len(d.graph.nodes))
 	var all []string
 	for path, file := range files {
-		for _, part := range file.Parts {
-			d.own[node{path, part.Name}] = part.Digest
+		for i, part := range file.Parts {
+			d.own[d.graph.parts[path][i]] = part.Digest
 			all = append(all, part.Digest)
 		}
 	}
@@ -39,12 +41,10 @@ func (d *Digests) OfAll() string { return d.all }
 
 // Of identifies a function. One that is no part of its own stands for its whole file.
 func (d *Digests) Of(f *project.Function) string {
-	nodes := []node{nodeOf(f)}
-	if f.FileLevel || d.own[nodeOf(f)] == "" {
-		nodes = nil
-		for _, part := range d.graph.files[f.File].Parts {
-			nodes = append(nodes, node{f.File, part.Name})
-		}
+	nodes := d.graph.parts[f.File]
+	own, isPart := d.graph.find(nodeOf(f))
+	if isPart && !f.FileLevel && d.own[own] != "" {
+		nodes = []number{own}
 	}
 	var digests []string
 	for _, n := range nodes {
@@ -58,7 +58,7 @@ func (d *Digests) Of(f *project.Function) string {
 
 // visit is Tarjan's search for strongly connected components: nodes that need one another share a digest. It
 // returns the earliest place in open that the node leads to.
-func (d *Digests) visit(n node) int {
+func (d *Digests) visit(n number) int {
 	start := len(d.open)
 	d.place[n] = start
 	d.open = append(d.open, n)
@@ -79,7 +79,7 @@ func (d *Digests) visit(n node) int {
 	return earliest
 }
 
-func (d *Digests) close(circle []node) {
+func (d *Digests) close(circle []number) {
 	var digests []string
 	for _, member := range circle {
 		digests = append(digests, d.own[member])

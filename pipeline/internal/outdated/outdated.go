@@ -47,9 +47,9 @@ type search struct {
 	partsOf ingest.PartsReader
 	// isTest holds the files of tests, and traced the functions that have a tag or a result.
 	isTest map[string]bool
-	traced map[node]bool
+	traced map[number]bool
 	// reachesSource holds the parts that depend on a function of the sources.
-	reachesSource map[node]node
+	reachesSource reach
 	// tested holds the files with a function that some test depends on.
 	tested map[string]bool
 	// passes gives the passed cases of each report.
@@ -94,32 +94,41 @@ func newSearch(q Query) *search {
 	files, partsOf := ingest.Parts(q.Project, slices.Concat(sources, tests))
 	s := &search{
 		Query: q, code: newGraph(files), partsOf: partsOf,
-		isTest: map[string]bool{}, traced: map[node]bool{}, passes: map[string][]*trace.Test{},
+		isTest: map[string]bool{}, traced: map[number]bool{}, passes: map[string][]*trace.Test{},
 	}
 	for _, path := range tests {
 		s.isTest[path] = true
 	}
-	functions := slices.DeleteFunc(s.code.partsOf(func(file string) bool { return !s.isTest[file] }), node.isRest)
+	functions := s.code.partsOf(func(file string) bool { return !s.isTest[file] })
+	functions = slices.DeleteFunc(functions, func(n number) bool { return s.code.nodes[n].isRest() })
 	for _, f := range q.Project.Code.Functions {
-		s.traced[nodeOf(f)] = len(f.Tags) > 0 && !f.FileLevel
+		n := s.code.add(nodeOf(f))
+		s.traced[n] = len(f.Tags) > 0 && !f.FileLevel
 		if s.isTest[f.File] && !f.FileLevel {
-			functions = append(functions, nodeOf(f)) // its file holds its tests too
+			functions = append(functions, n) // its file holds its tests too
 		}
 	}
-	s.reachesSource = spread(functions, s.code.neededBy)
+	s.reachesSource = s.code.dependents(functions)
 	s.tested = map[string]bool{}
-	for n := range spread(s.code.partsOf(func(file string) bool { return s.isTest[file] }), s.code.needs) {
-		s.tested[n.file] = s.tested[n.file] || !n.isRest()
+	for _, reached := range s.code.dependencies(s.partsOfTests()).all {
+		n := s.code.nodes[reached]
+		if !n.isRest() {
+			s.tested[n.file] = true
+		}
 	}
 	for _, t := range q.Graph.Tests {
 		for _, f := range t.Functions {
-			s.traced[nodeOf(f)] = !f.FileLevel && (t.Result != nil || len(f.Tags) > 0)
+			s.traced[s.code.add(nodeOf(f))] = !f.FileLevel && (t.Result != nil || len(f.Tags) > 0)
 		}
 		if t.Result != nil && t.Verdict == record.Passed {
 			s.passes[t.Result.File] = append(s.passes[t.Result.File], t)
 		}
 	}
 	return s
+}
+
+func (s *search) partsOfTests() []number {
+	return s.code.partsOf(func(file string) bool { return s.isTest[file] })
 }
 
 // isCode knows code by its name, or by its being listed or included.

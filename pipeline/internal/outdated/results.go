@@ -10,26 +10,28 @@ import (
 
 // affected gives, for each thing that some changes bear on, one of those changes.
 type affected struct {
-	parts map[node]node
+	parts reach
 	// requirements are those with an affected function, of their own or below them.
 	requirements map[*trace.Node]node
-	// implemented are those with any function, of their own or below them.
-	implemented map[*trace.Node]bool
+	// implemented tells, by their index, those with any function, of their own or below them.
+	implemented []bool
 	// anySource, untracedSource and untracedTest have no file if there is no such change.
 	anySource, untracedSource, untracedTest node
 }
 
 func (s *search) affectedBy(c changes) affected {
+	changed := s.code.addAll(c.changed)
 	a := affected{
-		parts: spread(c.changed, s.code.neededBy), requirements: map[*trace.Node]node{},
-		implemented: map[*trace.Node]bool{},
+		parts: s.code.dependents(changed), requirements: map[*trace.Node]node{},
+		implemented: make([]bool, len(s.Graph.Requirements)),
 	}
-	for _, n := range slices.Backward(c.changed) {
+	for i, n := range slices.Backward(c.changed) {
+		traced := s.traced[changed[i]]
 		switch {
-		case s.isTest[n.file] && !s.traced[n]:
+		case s.isTest[n.file] && !traced:
 			a.untracedTest = n
 		case s.isTest[n.file]:
-		case s.traced[n] || n.isRest() && len(s.code.files[n.file].Parts) > 1:
+		case traced || n.isRest() && len(s.code.files[n.file].Parts) > 1:
 			a.anySource = n
 		default:
 			a.anySource = n
@@ -38,10 +40,10 @@ func (s *search) affectedBy(c changes) affected {
 	}
 	var mark func(n *trace.Node, cause node, changed bool)
 	mark = func(n *trace.Node, cause node, changed bool) {
-		if _, known := a.requirements[n]; known || !changed && a.implemented[n] {
+		if _, known := a.requirements[n]; known || !changed && a.implemented[n.Index] {
 			return
 		}
-		a.implemented[n] = true
+		a.implemented[n.Index] = true
 		if changed {
 			a.requirements[n] = cause
 		}
@@ -51,7 +53,7 @@ func (s *search) affectedBy(c changes) affected {
 	}
 	for _, n := range s.Graph.Requirements {
 		for _, f := range n.Functions {
-			cause, changed := a.parts[nodeOf(f)]
+			cause, changed := a.parts.from(nodeOf(f))
 			mark(n, cause, changed)
 		}
 	}
@@ -86,10 +88,10 @@ func (s *search) cause(n *trace.Node, t *trace.Test, a affected) node {
 	}
 	reaches := false
 	for _, f := range t.Functions {
-		if cause, changed := a.parts[nodeOf(f)]; changed {
+		if cause, changed := a.parts.from(nodeOf(f)); changed {
 			return cause
 		}
-		_, reached := s.reachesSource[nodeOf(f)]
+		_, reached := s.reachesSource.from(nodeOf(f))
 		reaches = reaches || reached
 	}
 	switch {
@@ -97,7 +99,7 @@ func (s *search) cause(n *trace.Node, t *trace.Test, a affected) node {
 		return a.untracedTest
 	case reaches:
 		return node{}
-	case a.implemented[n]:
+	case a.implemented[n.Index]:
 		return a.untracedSource
 	}
 	return a.anySource
