@@ -12,9 +12,6 @@ import (
 	"github.com/dossier/dossier/ingest/internal/code"
 	"github.com/dossier/dossier/ingest/internal/document"
 	"github.com/dossier/dossier/ingest/internal/formats"
-	"github.com/dossier/dossier/ingest/internal/fretish"
-	"github.com/dossier/dossier/ingest/internal/template"
-	"github.com/dossier/dossier/ingest/internal/wording"
 	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
@@ -102,54 +99,6 @@ func (l *loader) readDocuments() {
 	before := len(l.problems)
 	l.understand(sets)
 	l.sets, l.misread = sets, slices.Clone(l.problems[before:])
-}
-
-// understand turns the items of each entry of [[documents]] into requirements, and reads their templates.
-func (l *loader) understand(sets []document.Set) {
-	total := 0
-	for _, set := range sets {
-		total += len(set.Items)
-	}
-	sources := make([]template.Source, 0, total)
-	var sentences []fretish.Source
-	cycle := l.Settings.Tests.Cycle()
-	l.Requirements = slices.Grow(l.Requirements, total)
-	for n, set := range sets {
-		l.Skipped = append(l.Skipped, set.Skipped...)
-		l.Notices = append(l.Notices, set.Notices...)
-		for i := range set.Items {
-			s, prose := l.requirement(&set.Items[i], l.Settings.Documents[n])
-			s.Cycle = cycle
-			l.Requirements = append(l.Requirements, s.Requirement)
-			l.takeEntries(&set.Items[i])
-			s.Strict = s.Strict || l.Settings.Documents[n].Notation == project.FRETish
-			switch {
-			case prose:
-			case isFRETish(s, l.Settings.Documents[n]):
-				sentences = append(sentences, fretish.Source{Requirement: s.Requirement, Item: s.Item, Strict: s.Strict})
-			default:
-				sources = append(sources, s)
-			}
-		}
-	}
-	if len(l.Requirements) == 0 && len(l.problems) == 0 && !l.settingsAreLent() {
-		l.problems.Add(l.Settings.At("documents.0.paths"), "the documents hold no requirements",
-			`start each with a heading such as "### REQ-1: Title", and check paths and ids`)
-	}
-	specification, notices, err := template.Parse(sources)
-	l.Spec, l.Notices = specification, slices.Concat(l.Notices, notices)
-	l.problems.Take(diag.Position{}, err)
-	l.readFRETish(sentences, sets)
-	l.setTemporalApart()
-	for _, r := range l.Requirements {
-		if r.Verification == "" {
-			r.Verification = project.ByTest
-			if r.Template.IsData() {
-				r.Verification = project.ByReview
-			}
-		}
-	}
-	l.Notices = append(l.Notices, wording.Check(l.Requirements)...)
 }
 
 func (l *loader) readCode() (tests []string) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dossier/dossier/ingest/internal/results"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 )
@@ -31,10 +32,13 @@ func (l *loader) readResults(o Options) {
 // that is both counts once.
 func (l *loader) reports(key string, globs []string, outside []File, kind project.InputKind) []results.File {
 	var files []results.File
-	for _, path := range l.glob(key, globs) {
-		data, err := l.files.as(kind).Read(path)
-		if l.problems.Take(diag.Position{File: path}, err); err == nil {
-			files = append(files, results.File{Path: path, Data: data})
+	paths := l.glob(key, globs)
+	contents, errs := make([][]byte, len(paths)), make([]error, len(paths))
+	together.Each(len(paths), func(i int) { contents[i], errs[i] = l.files.as(kind).Read(paths[i]) })
+	for i, path := range paths {
+		l.problems.Take(diag.Position{File: path}, errs[i])
+		if errs[i] == nil {
+			files = append(files, results.File{Path: path, Data: contents[i]})
 		}
 	}
 	own := len(files)

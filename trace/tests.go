@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/project"
 	"github.com/dossier/dossier/model/record"
 )
@@ -46,15 +47,54 @@ var importedVerdicts = map[project.Outcome]record.Verdict{
 	project.NotRun:  NotRun,
 }
 
-func (g *Graph) addResults(p *project.Project) {
-	expected := max(len(p.Imported.Results), len(p.Code.Tests))
-	g.Tests = slices.Grow(g.Tests, expected)
-	uses := make(map[string]int, len(g.Tests)+expected)
+// otherTests lists the imported results, and then the test functions of which no result is known.
+func otherTests(p *project.Project) []Test {
+	results := p.Imported.Results
+	hasResult := make(map[*project.Function]bool, len(results))
+	for _, r := range results {
+		for _, f := range r.Tests {
+			hasResult[f] = true
+		}
+	}
+	unrun := slices.DeleteFunc(slices.Clone(p.Code.Tests), func(f *project.Function) bool { return hasResult[f] })
+	tests := make([]Test, len(results)+len(unrun))
+	together.EachShort(len(results), func(i int) { tests[i] = importedTest(results[i]) })
+	together.EachShort(len(unrun), func(i int) { tests[len(results)+i] = unrunTest(unrun[i]) })
+	return tests
+}
+
+func importedTest(r *project.Result) Test {
+	t := Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
+	t.Case = record.Case{ID: r.Name, Kind: Imported, Position: r.Position}
+	t.Requirements = append([]string{}, r.Requirements...)
+	if r.Suite != "" && r.Suite != r.Name {
+		t.ID = r.Suite + "." + r.Name
+	}
+	t.Procedure = t.ID
+	if r.Outcome != project.Passed {
+		t.Reason = cmp.Or(r.Message, "the runner reports: "+string(r.Outcome))
+	}
+	if len(r.Tests) > 0 {
+		t.Procedure = r.Tests[0].Subject()
+	}
+	return t
+}
+
+func unrunTest(f *project.Function) Test {
+	c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
+	c.Procedure = c.ID
+	return Test{Case: c, Verdict: NotRun, Reason: "no imported result has its name", Functions: []*project.Function{f}}
+}
+
+// addTests numbers namesakes, so that one can never hide another.
+func (g *Graph) addTests(tests []Test) {
+	g.Tests = slices.Grow(g.Tests, len(tests))
+	uses := make(map[string]int, len(g.Tests)+len(tests))
 	for _, t := range g.Tests {
 		uses[t.ID]++
 	}
-	// Namesakes are numbered, so that one can never hide another.
-	add := func(t *Test) {
+	for i := range tests {
+		t := &tests[i]
 		name := t.ID
 		for uses[t.ID] > 0 {
 			uses[name]++
@@ -62,34 +102,6 @@ func (g *Graph) addResults(p *project.Project) {
 		}
 		uses[t.ID] = 1
 		g.Tests = append(g.Tests, t)
-	}
-	hasResult := make(map[*project.Function]bool, len(p.Imported.Results))
-	for _, r := range p.Imported.Results {
-		t := &Test{Verdict: importedVerdicts[r.Outcome], Result: r, Functions: r.Tests}
-		t.Case = record.Case{ID: r.Name, Kind: Imported, Position: r.Position}
-		t.Requirements = append([]string{}, r.Requirements...)
-		if r.Suite != "" && r.Suite != r.Name {
-			t.ID = r.Suite + "." + r.Name
-		}
-		t.Procedure = t.ID
-		if r.Outcome != project.Passed {
-			t.Reason = cmp.Or(r.Message, "the runner reports: "+string(r.Outcome))
-		}
-		if len(r.Tests) > 0 {
-			t.Procedure = r.Tests[0].Subject()
-		}
-		for _, f := range r.Tests {
-			hasResult[f] = true
-		}
-		add(t)
-	}
-	for _, f := range p.Code.Tests {
-		if !hasResult[f] {
-			c := record.Case{ID: f.Subject(), Kind: TestFunction, Position: f.Position, Requirements: taggedIDs(f)}
-			c.Procedure = c.ID
-			const reason = "no imported result has its name"
-			add(&Test{Case: c, Verdict: NotRun, Reason: reason, Functions: []*project.Function{f}})
-		}
 	}
 }
 

@@ -162,7 +162,7 @@ func (d *Draft) Finish(cases []record.Case, run *record.Run) *Graph {
 	g.StandIn = standInOf(p, run)
 	// Listing the tests touches only g.Tests, and linking the rest never does.
 	g.addCases(cases, run)
-	g.addResults(p)
+	g.addTests(otherTests(p))
 	g.blockImported(run)
 	d.linking.Wait()
 	g.linkTests()

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -83,7 +84,8 @@ func readFile(file, name string) ([]byte, error) {
 	case info.Size() > source.MaxFileSize:
 		return nil, tooLarge(name)
 	}
-	f, err := os.Open(file)
+	// The flag means nothing to a regular file, but without it Go sets and clears it, in four more system calls.
+	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, unreadable(name, err)
 	}

@@ -1,8 +1,10 @@
 package gitrepo
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -39,6 +41,14 @@ type inflated struct {
 	data []byte
 }
 
+// A bufferedFile spares the decoder of an index a thousand short reads, and still tells it the size to check against.
+type bufferedFile struct {
+	fs.File
+	buffer *bufio.Reader
+}
+
+func (f bufferedFile) Read(p []byte) (int, error) { return f.buffer.Read(p) }
+
 func openPack(path string, objects cache.Object) (*pack, error) {
 	indexFile, err := os.Open(path + ".idx")
 	if err != nil {
@@ -46,7 +56,7 @@ func openPack(path string, objects cache.Object) (*pack, error) {
 	}
 	defer indexFile.Close()
 	index := idxfile.NewMemoryIndex()
-	if err := idxfile.NewDecoder(indexFile).Decode(index); err != nil {
+	if err := idxfile.NewDecoder(bufferedFile{indexFile, bufio.NewReader(indexFile)}).Decode(index); err != nil {
 		return nil, err
 	}
 	file, err := osfs.Default.Open(path + ".pack")

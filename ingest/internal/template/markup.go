@@ -3,11 +3,12 @@ package template
 // @relation(TOR-VERDICT-5, scope=file)
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 // A part is what one byte of a requirement's text is to Markdown.
@@ -100,7 +101,7 @@ func (m *marker) find(closing string, from, to int, index func(text, closing str
 }
 
 // rule matches a line across the page.
-var rule = regexp.MustCompile(`^(\*{3,}|_{3,})[ \t]*(\n|$)`)
+var rule = lazy.Regexp(`^(\*{3,}|_{3,})[ \t]*(\n|$)`)
 
 // read takes what starts at an offset, and returns the offset after it.
 func (m *marker) read(i int) int {
@@ -225,7 +226,7 @@ func indexRun(text, ticks string) int {
 }
 
 // signed matches an operand with a sign, and any marks of its own.
-var signed = regexp.MustCompile("^[`_\\\\]*[-+−][^\\s*]")
+var signed = lazy.Regexp("^[`_\\\\]*[-+−][^\\s*]")
 
 func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 

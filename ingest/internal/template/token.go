@@ -2,11 +2,12 @@ package template
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dossier/dossier/internal/lazy"
 )
 
 type tokenKind uint8
@@ -45,10 +46,10 @@ type token struct {
 type words []token
 
 var (
-	bulletPattern = regexp.MustCompile(`^([-*+•–◦▪]|[0-9]{1,3}[.)]|[a-z]\))[\s\x{a0}]+`)
-	numberPattern = regexp.MustCompile(`^(0[xX][0-9a-fA-F]+|[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?)`)
-	wordPattern   = regexp.MustCompile(`^[_\pL\pN]([_\pL\pN\pM]|[.'’]\pL)*`)
-	quotedPattern = regexp.MustCompile(`^["“]([^"”]*)["”]`)
+	bulletPattern = lazy.Regexp(`^([-*+•–◦▪]|[0-9]{1,3}[.)]|[a-z]\))[\s\x{a0}]+`)
+	numberPattern = lazy.Regexp(`^(0[xX][0-9a-fA-F]+|[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?)`)
+	wordPattern   = lazy.Regexp(`^[_\pL\pN]([_\pL\pN\pM]|[.'’]\pL)*`)
+	quotedPattern = lazy.Regexp(`^["“]([^"”]*)["”]`)
 )
 
 // A plainLine is a line without its markup.

@@ -3,15 +3,15 @@ package template
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
+	"github.com/dossier/dossier/internal/lazy"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 )
 
 // typeOpening matches at least every text that starts as a type's definition.
-var typeOpening = regexp.MustCompile(`(?i)^\W*(the\W+)?\S+\s+[*_]*type\W+shall\W`)
+var typeOpening = lazy.Regexp(`(?i)^\W*(the\W+)?\S+\s+[*_]*type\W+shall\W`)
 
 const simpleWordings = `"an enumeration of A, B and C", "an integer within [a, b] range", ` +
 	`"a real within [a, b] range with resolution r", "a 32-bit float", "a boolean", ` +

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/ingest/internal/document"
+	"github.com/dossier/dossier/internal/together"
 	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/project"
 )
@@ -60,6 +61,11 @@ func initial(text string) byte { return text[0] % 32 }
 // template fixes the form and the meaning of its words, so there only
 // placeholders count.
 func Check(requirements []*project.Requirement) []project.Notice {
+	checkStretch := func(from, to int) []project.Notice { return check(requirements[from:to]) }
+	return slices.Concat(together.Stretches(len(requirements), checkStretch)...)
+}
+
+func check(requirements []*project.Requirement) []project.Notice {
 	var notices []project.Notice
 	for _, r := range requirements {
 		if slices.Contains(r.Attributes, project.Attribute{Key: document.NormativeKey, Value: "no"}) {
