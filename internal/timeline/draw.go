@@ -48,7 +48,7 @@ func (s shade) style() drawing.Style {
 
 // Caption says how the picture is to be read.
 func (e *Example) Caption() string {
-	const caption = "A run that meets the requirement. A line is high where its part is true. "
+	const caption = "A sketch of what meets the requirement. A line is high where its part is true. "
 	if e.ToScale {
 		return caption + "Each column is one sample."
 	}

@@ -238,12 +238,8 @@ func (w *writer) frame(page int) {
 	if len(w.files) > 1 {
 		count = fmt.Sprintf("Volume %d · %s", w.number, count)
 	}
-	source := cover.Source
-	if cover.Reference != "" {
-		source = cover.Reference + " · " + source
-	}
 	w.fill(left, w.paper.Y-46, w.width, 0.5, drawing.Rule)
-	across(w.paper.Y-35, source, count)
+	across(w.paper.Y-35, cover.Footer(), count)
 
 	if cover.Marking != "" {
 		marking := w.fitted(cover.Marking, strong(7.5, drawing.Ink), w.width)

@@ -250,7 +250,8 @@ func hanging(glyphs []glyph) float64 {
 }
 
 // fit returns how many glyphs go on a line: up to a space, failing that up to
-// a joint in a name or path, and failing that all there is room for.
+// a joint in a name or path, and failing that all there is room for. What then
+// takes two lines, as a digest may, is halved.
 func fit(glyphs []glyph, width float64) int {
 	space, joint, inked := 0, 0, false
 	for i, g := range glyphs {
@@ -264,6 +265,8 @@ func fit(glyphs []glyph, width float64) int {
 				return space
 			case joint > 0:
 				return joint
+			case 2*i >= len(glyphs):
+				return (len(glyphs) + 1) / 2
 			}
 			return max(i, 1)
 		}

@@ -50,6 +50,14 @@ type Cover struct {
 	Fallback *drawing.Typeface
 }
 
+// Footer says on each printed page which document, of which commit, it belongs to.
+func (c *Cover) Footer() string {
+	if c.Reference == "" {
+		return c.Source
+	}
+	return c.Reference + " · " + c.Source
+}
+
 // An Approval is a signer in a role. Fingerprint is the SHA-256 digest of the certificate.
 type Approval struct{ Name, Role, Fingerprint string }
 

@@ -17,10 +17,11 @@ func (x *index) cause(text string) report.Text {
 	return append(x.linked(statement), remedy...)
 }
 
-// command finds a command to type, or one of its flags.
-var command = lazy.Regexp(`"(dossier|git) [a-z]|\b(with|give|add|without) --[a-z]`)
+// command finds a command to type, one of its flags, or advice on how to drive the target.
+var command = lazy.Regexp(`"(dossier|git) [a-z]|\b(with|give|add|without) --[a-z]|` +
+	`drive it with a testlet|^; let the target set `)
 
-// cutRemedy parts a sentence from its last clause, if that says what to type.
+// cutRemedy parts a sentence from its last clause, if that says what the team is to do.
 func cutRemedy(text string) (statement string, remedy report.Text) {
 	at := strings.LastIndex(text, "; ")
 	if at < 0 || !command.MatchString(text[at:]) {

@@ -7,6 +7,8 @@ func TestOnlyALastClauseThatSaysWhatToTypeIsARemedy(t *testing.T) {
 		`this clone is shallow; run "git fetch --unshallow".`:           "this clone is shallow.",
 		`no case passes: it hung; find which with "dossier run ID"`:     "no case passes: it hung",
 		`it is blocked; mend the unit, or run with --keep-going`:        "it is blocked",
+		`it cannot set MODE; let the target set it, or bind it`:         "it cannot set MODE",
+		`no inputs were found; drive it with a testlet`:                 "no inputs were found",
 		`HM-2 fails: expected 128, got -1; see PR-1`:                    "",
 		`"dossier harness" wrote an older harness; it counts no branch`: "",
 	} {

@@ -15,10 +15,9 @@ func (x *index) changes() *report.Section {
 	section.Parts = []*report.Section{since}
 	if d := x.Changes; d != nil {
 		since.Blocks = x.overview(d)
-		moves := []report.Block{x.moves(d)}
 		section.Parts = append(section.Parts,
 			part("changed-requirements", "Requirements and links that changed", x.changedRequirements(d)),
-			part("changed-coverage", "Coverage gained and lost", slices.Concat(moves, x.withdrawals(d))...),
+			part("changed-coverage", "Coverage gained and lost", slices.Concat(x.moves(d), x.withdrawals(d))...),
 			part("changed-findings", "Findings opened and closed", x.changedFindings(d)),
 			part("impact", "To review again", x.impact(d)))
 		section.Parts = append(section.Parts, x.changeImpact(d.Affected)...)
@@ -118,20 +117,39 @@ func (x *index) changedRequirements(d *coverage.Diff) *report.Table {
 	}
 }
 
-func (x *index) moves(d *coverage.Diff) *report.Table {
+// moves gives each item a row. In a PDF, those that moved alike share one.
+func (x *index) moves(d *coverage.Diff) []report.Block {
 	all := slices.Concat(d.Moves, d.ConditionMoves)
-	lost := func(m coverage.Move) bool { return m.Lost }
-	return &report.Table{
-		Sheet: "Changed coverage", Note: "The requirements and conditions that stand on another step than before. Losses come first.", Empty: "No requirement or condition stands on another step than before.",
-		Columns: []report.Column{column("Item"), filter("Change"), column("From"), column("To"), column("Why")},
-		Rows: report.Each(slices.Concat(where(all, lost), where(all, func(m coverage.Move) bool { return !lost(m) })), func(m coverage.Move) report.Row {
-			change := status(report.Noted, "improved")
-			if m.Lost {
-				change = status(report.Bad, "regressed")
-			}
-			return report.Cells(one(x.subject(m.ID)), change, plain(m.From), plain(m.To), plain(m.Why))
-		}),
+	lost := where(all, func(m coverage.Move) bool { return m.Lost })
+	gained := where(all, func(m coverage.Move) bool { return !m.Lost })
+	all = slices.Concat(lost, gained)
+	row := func(items report.Cell, m coverage.Move) report.Row {
+		change := status(report.Noted, "improved")
+		if m.Lost {
+			change = status(report.Bad, "regressed")
+		}
+		return report.Cells(items, change, plain(m.From), plain(m.To), stated(m.Why))
 	}
+	itemised := report.Table{
+		Sheet:   "Changed coverage",
+		Note:    "The requirements and conditions that stand on another step than before. Losses come first.",
+		Empty:   "No requirement or condition stands on another step than before.",
+		Columns: []report.Column{column("Item"), filter("Change"), column("From"), column("To"), column("Why")},
+		Rows:    report.Each(all, func(m coverage.Move) report.Row { return row(one(x.subject(m.ID)), m) }),
+	}
+	var kinds []coverage.Move
+	alike := map[coverage.Move]report.List{}
+	for _, m := range all {
+		kind := m
+		kind.ID = ""
+		if alike[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		alike[kind] = append(alike[kind], x.subject(m.ID))
+	}
+	grouped := itemised
+	grouped.Rows = report.Each(kinds, func(kind coverage.Move) report.Row { return row(alike[kind], kind) })
+	return []report.Block{report.For(report.PDF, &grouped), report.For(report.Workbook|report.HTML, &itemised)}
 }
 
 // waivedFindings has the findings that waivers cover, without severity and message.

@@ -18,6 +18,14 @@ func shownStatus(shown bool) report.Status {
 	return status(report.Doubtful, "not shown")
 }
 
+// demandStatus gives no tick in a requirement that fails, since it may be this demand that another case found unmet.
+func (x *index) demandStatus(n *trace.Node, d trace.Demand) report.Status {
+	if d.Cases > 0 && x.covered[n].Status == coverage.Failed {
+		return status(report.Noted, "shown; requirement failed")
+	}
+	return shownStatus(d.Cases > 0)
+}
+
 // shownBy links to a case that shows a demand, or says why none does.
 func (x *index) shownBy(d trace.Demand) report.Text {
 	switch d.Cases {
@@ -71,7 +79,7 @@ func (x *index) demandCoverage() *report.Section {
 		Rows: func(yield func(report.Row) bool) {
 			for _, n := range x.Graph.Requirements {
 				row := func(d trace.Demand) report.Row {
-					cells := []report.Cell{one(x.node(n)), plain(d.Name), shownStatus(d.Cases > 0), x.shownBy(d)}
+					cells := []report.Cell{one(x.node(n)), plain(d.Name), x.demandStatus(n, d), x.shownBy(d)}
 					return report.Row{Cells: cells, Open: d.Cases == 0}
 				}
 				if !each(x.demandsOf(n), row, yield) {
@@ -91,7 +99,7 @@ func (x *index) requirementDemands(n *trace.Node) []report.Block {
 	var all report.Facts
 	for _, d := range demands {
 		text := slices.Concat(report.Plain(d.Name+"\n"), x.shownBy(d))
-		all = append(all, fact(shownStatus(d.Cases > 0).String(), text))
+		all = append(all, fact(x.demandStatus(n, d).String(), text))
 	}
 	return append([]report.Block{report.Heading{Text: "Demands"}, all}, x.requirementEdges(n)...)
 }

@@ -68,18 +68,21 @@ func (x *index) edgeCoverage() []*report.Section {
 		}),
 	}
 	listed := &report.Table{
-		Sheet: "Edges",
-		Note:  "Each situation, boundary, timing edge and repetition that the sequences set out to reach.",
+		Itemised: true,
+		Sheet:    "Edges",
+		Note:     "Each situation, boundary, timing edge and repetition that the sequences set out to reach.",
 		Columns: []report.Column{
 			column("Requirement"), filter("Kind"), column("Edge"), filter("Status"), column("Case, or why not"),
 		},
 		Rows: report.Each(all, func(e edge) report.Row {
-			why := report.Plain(e.Reason)
+			why := stated(e.Reason)
 			if e.Reached {
 				why = report.Text{x.test(e.test.ID)}
 			}
 			id := one(x.requirement(e.Requirement))
-			return report.Cells(id, plain(string(e.Kind)), plain(e.Name), reachedStatus(e.Reached), why)
+			row := report.Cells(id, plain(string(e.Kind)), plain(e.Name), reachedStatus(e.Reached), why)
+			row.Open = !e.Reached
+			return row
 		}),
 	}
 	return []*report.Section{part("edges", edgesTitle, report.For(report.PDF|report.HTML, summary), listed)}

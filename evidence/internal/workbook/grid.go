@@ -32,9 +32,9 @@ type grid struct {
 
 func (b *book) grid(p *plan) {
 	first := p.tables[0]
-	g := &grid{plan: p, title: first.section.Number + " " + p.name, note: first.table.Note, columns: first.table.Columns}
+	g := &grid{plan: p, title: gridTitle(first.section, p.name), note: first.table.Note, columns: first.table.Columns}
 	if len(p.tables) > 1 {
-		g.title, g.columns = first.chapter.Number+" "+p.name, sharedColumns(p.tables)
+		g.title, g.columns = gridTitle(first.chapter, p.name), sharedColumns(p.tables)
 		g.note = "Choose a table with the filter of the first column. The index has the note of each."
 	}
 	for _, each := range p.tables {
@@ -48,6 +48,14 @@ func (b *book) grid(p *plan) {
 		g.table(each)
 	}
 	g.close()
+}
+
+// gridTitle puts no other title after a section's number than the other forms do.
+func gridTitle(section *report.Section, sheet string) string {
+	if sheet == section.Title {
+		return section.Heading()
+	}
+	return sheet + " (" + section.Heading() + ")"
 }
 
 // sharedColumns has each title of some tables once.

@@ -58,7 +58,7 @@ func (s *sheet) begin(widths []int, frozen int) {
 	}
 	s.check(s.file.SetHeaderFooter(s.name, &excelize.HeaderFooterOptions{
 		OddHeader: header + "&R" + escaped(drawing.Visible(s.cover.Marking)),
-		OddFooter: "&L" + escaped(drawing.Visible(s.cover.Reference)) + "&RPage &P of &N",
+		OddFooter: "&L" + escaped(drawing.Visible(s.cover.Footer())) + "&RPage &P of &N",
 	}))
 	s.check(s.file.SetSheetProps(s.name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
 	s.check(s.file.SetSheetView(s.name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}))
