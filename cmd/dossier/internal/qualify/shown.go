@@ -44,4 +44,6 @@ func shows(ts *testscript.TestScript, negated bool, args []string) {
 }
 
 // asLine puts one space between words, wherever they stood in a row.
-func asLine(texts []string) string { return strings.Join(strings.Fields(strings.Join(texts, " ")), " ") }
+func asLine(texts []string) string {
+	return strings.Join(strings.Fields(strings.Join(texts, " ")), " ")
+}
