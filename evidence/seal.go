@@ -86,12 +86,13 @@ func SignOffWarnings(files Files, s *Signer) []string {
 	if !pades.HasBlock(files["report.pdf"]) {
 		return nil
 	}
+	const warning = "the approval block of each PDF cannot draw %q, and prints it as %s; " +
+		`"dossier verify" and a PDF reader's signature panel show it as it is`
 	var warnings []string
 	for _, text := range []string{s.Name(), s.Role()} {
 		printed := pades.PrintedAs(text)
 		if printed != text {
-			warnings = append(warnings, fmt.Sprintf("the approval block of each PDF cannot draw %q, and prints it as %s; "+
-				`"dossier verify" and a PDF reader's signature panel show it as it is`, text, printed))
+			warnings = append(warnings, fmt.Sprintf(warning, text, printed))
 		}
 	}
 	return warnings

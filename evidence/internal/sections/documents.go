@@ -92,8 +92,8 @@ func copied(chapter *report.Section) *report.Section {
 // inBrief returns the chapter on coverage with only the open rows of its itemised tables.
 func inBrief(chapter *report.Section) *report.Section {
 	brief := copied(chapter)
-	brief.Blocks = append([]report.Block{prose("These are the figures and the gaps. " +
-		"coverage.pdf also lists each requirement, condition, demand, edge and function that is covered.")}, brief.Blocks...)
+	brief.Blocks = append([]report.Block{prose("These are the figures and the gaps. coverage.pdf also lists " +
+		"each requirement, condition, demand, edge and function that is covered.")}, brief.Blocks...)
 	for _, p := range brief.Parts {
 		var kept []report.Block
 		for block := range report.In(report.PDF, p.Blocks) {
@@ -139,7 +139,7 @@ func openRows(table *report.Table) *report.Table {
 	if len(rows) == 0 {
 		return nil
 	}
-	return &report.Table{Note: "Those that are open.", Columns: table.Columns, Rows: slices.Values(rows)}
+	return &report.Table{Note: "Only the gaps are listed here.", Columns: table.Columns, Rows: slices.Values(rows)}
 }
 
 // documentList says which PDF has which of the numbered chapters.

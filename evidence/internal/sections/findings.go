@@ -104,10 +104,10 @@ func (x *index) waivers() *report.Table {
 	return &report.Table{
 		Sheet: "Waivers", Note: "A waiver accepts a finding for a reason. It changes no coverage: what is waived is not verified." + grantNote, Empty: "The project has no waivers.",
 		Columns: []report.Column{
-			column("Subject"), unprinted(filter("Rule")), filter("State"),
+			column("Subject"), filter("Rule"), filter("State"),
 			unprinted(column("Reason")), unprinted(column("Covers")),
 			// A page has room for one wide column.
-			{Title: "Rule, reason and findings covered", Omit: report.Workbook | report.HTML},
+			{Title: "Reason, and the findings covered", Omit: report.Workbook | report.HTML},
 			column("Granted by"), unprinted(column("Source")),
 		},
 		Rows: report.Each(x.Audit.Waivers, func(w *rules.Waiver) report.Row {
@@ -116,7 +116,7 @@ func (x *index) waivers() *report.Table {
 				covers[i] = f.Message
 			}
 			together := report.Text{
-				{Text: string(w.Rule) + ": ", Style: report.Strong}, {Text: grounds(w)},
+				{Text: grounds(w)},
 				{Text: prefixed("\n", strings.Join(covers, "\n")), Style: report.Muted},
 			}
 			return report.Cells(one(x.subject(w.Subject)), plain(string(w.Rule)), status(waiverTones[w.State], string(w.State)),
