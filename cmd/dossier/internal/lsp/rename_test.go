@@ -167,3 +167,56 @@ func TestRenameRewritesNoRecord(t *testing.T) {
 		t.Errorf("taking the ID of the record gives %v", err)
 	}
 }
+
+func TestRenameInACUnit(t *testing.T) {
+	files := map[string]string{
+		"dossier.toml": `[project]
+name = "Tank"
+software_level = "C"
+[[documents]]
+level = "high"
+paths = ["*.md"]
+templates = true
+[c]
+headers = ["tank.h"]
+sources = ["tank.c"]
+`,
+		"tank.h": "int fill(int amount);\nint pour(int amount);\nint sense(int *amount);\n",
+		"tank.c": "#include \"tank.h\"\n",
+		"interface.md": `### IF-1: int
+The int type shall be an integer within [0, 9] range.
+### IF-2: fill
+The fill service shall have the following parameters:
+- in amount of type int
+- out RETURN of type int
+### IF-3: pour
+The pour service shall have the following parameters:
+- in amount of type int
+- out RETURN of type int
+### IF-4: sense
+The sense stub shall have the following parameters:
+- out amount of type int
+`,
+		"tank.md": `### R-1
+When the fill service is called, the software shall set RETURN to min(amount, amount of sense).
+### R-2
+When the pour service is called, the software shall set RETURN to amount.
+`,
+	}
+	s := start(t, files)
+	s.must(s.rename("tank.md", "amount, ", "litres"))
+	s.must(s.rename("tank.md", "amount of sense", "room"))
+	want := strings.NewReplacer("min(amount, amount", "min(litres, room", "out amount", "out room").
+		Replace(files["tank.md"] + strings.Replace(files["interface.md"], "in amount", "in litres", 1))
+	if got := s.Text("tank.md") + s.Text("interface.md"); got != want {
+		t.Errorf("the documents are\n%s", got)
+	}
+	told := strings.Join(s.Messages(), "\n")
+	if s.Text("tank.h") != files["tank.h"] || !strings.Contains(told, `amount in tank.h, and then run "dossier interface"`) {
+		t.Errorf("the author was told %q", told)
+	}
+	err := s.rename("tank.md", "RETURN", "answer")
+	if err == nil || !strings.Contains(err.Error(), "fixed name") {
+		t.Errorf("renaming RETURN gives %v", err)
+	}
+}

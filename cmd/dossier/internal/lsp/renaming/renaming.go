@@ -95,8 +95,8 @@ func (p *Plan) checkID() error {
 }
 
 func (p *Plan) checkParameter() error {
-	if p.table.Project.Settings.C.Stated() {
-		return errors.New(`with [c] the names are those of the code; rename it there, and run "dossier interface"`)
+	if p.Word == "RETURN" && p.table.Project.Settings.C.Stated() {
+		return errors.New(`with [c] it is the fixed name of what a function returns; describe it with "It denotes …"`)
 	}
 	for _, m := range p.Mentions {
 		if m.Doubtful {

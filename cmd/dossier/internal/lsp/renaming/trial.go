@@ -215,17 +215,32 @@ func (p *Plan) noteOnTarget() []string {
 	if p.Kind != symbol.Parameter {
 		return nil
 	}
+	files := strings.Join(p.codeWithName(), ", ")
+	const redraft = `run "dossier interface" and "dossier harness".`
+	isUnit := p.table.Project.Settings.C.Stated()
+	switch {
+	case isUnit && files != "":
+		return []string{fmt.Sprintf("Code is not changed, and no case runs until it has the new name: "+
+			"rename %s in %s, and then %s", p.Word, files, redraft)}
+	case isUnit:
+		return []string{"Once the code has the new name too, " + redraft}
+	case files != "":
+		return []string{fmt.Sprintf("Code is not changed, and the target must know the new name: see %s in %s.",
+			p.Word, files)}
+	}
+	return nil
+}
+
+// codeWithName lists the first few files of a target that have the old name, without a harness that dossier writes.
+func (p *Plan) codeWithName() (files []string) {
 	const most = 5
-	var files []string
+	unit := p.table.Project.Settings.C
 	for _, file := range p.table.Project.Tree.Paths() {
 		isOfTarget := slices.Contains(ofTargets, path.Ext(file)) && p.table.Kind(file) != project.DocumentInput
-		if len(files) < most && isOfTarget && holds(p.table.Text(file), p.Word, p.Lexeme()) {
+		isHarness := unit.Stated() && path.Dir(file) == path.Clean(unit.Harness)
+		if len(files) < most && isOfTarget && !isHarness && holds(p.table.Text(file), p.Word, p.Lexeme()) {
 			files = append(files, file)
 		}
 	}
-	if files == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("Code is not changed, and the target must know the new name: see %s in %s.",
-		p.Word, strings.Join(files, ", "))}
+	return files
 }
