@@ -52,7 +52,8 @@ func UnitSymbols() []string {
 func ParseUnit(text string) (*Unit, bool) { return knownUnits().parse(text) }
 
 // CutUnit reads the longest unit at the start of a text, and gives its length in bytes. That is 0
-// if there is none. Units are joined by *, · or / with no space, and may have a power: "kg*m/s^2", "m/s²".
+// if there is none. Units are joined by *, · or / with no space, or by "per", and may have a power:
+// "kg*m/s^2", "m/s²", "feet per minute".
 func CutUnit(text string) (*Unit, int) { return knownUnits().cut(text) }
 
 var scalePattern = sync.OnceValue(func() *regexp.Regexp {
@@ -107,14 +108,25 @@ func (known unitsByName) cut(text string) (product *Unit, length int) {
 		rest = rest[size+digits:]
 		length = len(text) - len(rest)
 
-		joint, width := utf8.DecodeRuneInString(rest)
-		sign = map[rune]int{'*': 1, '·': 1, '/': -1}[joint]
+		sign, rest = cutJoint(rest)
 		if sign == 0 {
 			break
 		}
-		rest = rest[width:]
 	}
 	return product, length
+}
+
+// joints has the power that each gives to the unit behind it.
+var joints = map[string]int{"*": 1, "·": 1, "⋅": 1, "/": -1, " per ": -1}
+
+func cutJoint(text string) (sign int, rest string) {
+	for joint, sign := range joints {
+		rest, found := strings.CutPrefix(text, joint)
+		if found {
+			return sign, rest
+		}
+	}
+	return 0, text
 }
 
 // maxUnitName is in bytes.

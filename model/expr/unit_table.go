@@ -31,18 +31,19 @@ var unitTable = []unitRow{
 	{names: "mi, statute mile, statute miles", size: "5280 ft"},
 	{names: "NM, nmi, nautical mile, nautical miles", size: "1852 m"},
 
-	{names: "s, sec, second, seconds", base: dimension{time: 1}},
-	{names: "ms, msec, millisecond, milliseconds", size: "0.001 s"},
+	{names: "s, sec, secs, second, seconds", base: dimension{time: 1}},
+	{names: "ms, msec, msecs, millisecond, milliseconds", size: "0.001 s"},
 	{names: "us, µs, μs, usec, microsecond, microseconds", size: "0.001 ms"},
 	{names: "ns, nsec, nanosecond, nanoseconds", size: "0.001 us"},
-	{names: "min, minute, minutes", size: "60 s"},
-	{names: "h, hour, hours", size: "60 min"},
+	{names: "min, mins, minute, minutes", size: "60 s"},
+	{names: "h, hr, hrs, hour, hours", size: "60 min"},
 	{names: "Hz, hertz", size: "1 s^-1"},
 	{names: "kHz", size: "1000 Hz"},
 	{names: "MHz", size: "1000 kHz"},
 
 	{names: "kt, kts, kn, knot, knots", size: "1 NM/h"},
 	{names: "fpm", size: "1 ft/min"},
+	{names: "kph", size: "1 km/h"},
 	{names: "mph", size: "1 mi/h"},
 	{names: "g0", size: "9.80665 m/s^2"},
 
@@ -65,23 +66,30 @@ var unitTable = []unitRow{
 	{names: "inHg", size: "13595.1 kg*g0*inch/m^3"},
 
 	{names: "L, litre, litres, liter, liters", size: "0.001 m^3"},
-	{names: "mL", size: "0.001 L"},
+	{names: "mL, ml", size: "0.001 L"},
 	{names: "USgal", size: "231 inch^3"},
 
+	{names: "Nm", size: "1 N*m"},
 	{names: "J, joule, joules", size: "1 N*m"},
 	{names: "kJ", size: "1000 J"},
 	{names: "W, watt, watts", size: "1 J/s"},
+	{names: "mW", size: "0.001 W"},
 	{names: "kW", size: "1000 W"},
 
-	{names: "A, ampere, amperes", base: dimension{current: 1}},
+	{names: "A, amp, amps, ampere, amperes", base: dimension{current: 1}},
 	{names: "mA", size: "0.001 A"},
+	{names: "uA, µA, μA", size: "0.001 mA"},
 	{names: "V, volt, volts", size: "1 W/A"},
 	{names: "mV", size: "0.001 V"},
-	{names: "ohm, ohms, Ω", size: "1 V/A"},
+	{names: "kV", size: "1000 V"},
+	// Unicode has the Greek letter, and a sign for the ohm that looks the same.
+	{names: "ohm, ohms, \u03a9, \u2126", size: "1 V/A"},
+	{names: "kohm, k\u03a9, k\u2126", size: "1000 ohm"},
 
-	{names: "K, kelvin", base: dimension{temperature: 1}, zero: "0"},
-	{names: "°C, degC, degrees Celsius", size: "1 K", zero: "-273.15"},
-	{names: "°F, degF, degrees Fahrenheit", size: "5/9 K", zero: "-459.67"},
+	{names: "K, kelvin, kelvins", base: dimension{temperature: 1}, zero: "0"},
+	// Many keyboards have only the ordinal sign º for the degree.
+	{names: "°C, ºC, degC, deg C, degrees C, degree Celsius, degrees Celsius", size: "1 K", zero: "-273.15"},
+	{names: "°F, ºF, degF, deg F, degrees F, degree Fahrenheit, degrees Fahrenheit", size: "5/9 K", zero: "-459.67"},
 	{names: "ΔK, Δ°C, delta_K, delta_degC", size: "1 K"},
 	{names: "Δ°F, delta_degF", size: "5/9 K"},
 
@@ -97,7 +105,7 @@ var unitTable = []unitRow{
 	{names: "byte, bytes", size: "8 bit"},
 	{names: "KiB", size: "1024 byte"},
 
-	{names: "%, percent", size: "0.01 m/m", percent: true},
+	{names: "%, percent, per cent", size: "0.01 m/m", percent: true},
 }
 
 // quantities names the dimensions, for messages.

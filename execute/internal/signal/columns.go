@@ -66,7 +66,7 @@ func (r *Recording) read(columns []Column) (all []*Series, rows Rows, err error)
 		}
 		all, rightmost = append(all, &Series{}), max(rightmost, places[i])
 	}
-	if err := r.checkUnits(r.header, 1, columns, places, true); err != nil {
+	if err := r.checkHeaderUnits(columns, places); err != nil {
 		return nil, rows, err
 	}
 	last := math.Inf(-1)
@@ -96,7 +96,7 @@ func (r *Recording) read(columns []Column) (all []*Series, rows Rows, err error)
 		if math.IsInf(last, -1) && isUnitCell(row[r.time]) {
 			r.takeUnit(row[r.time])
 			line, _ := reader.FieldPos(0)
-			if err := r.checkUnits(row, line, columns, places, false); err != nil {
+			if err := r.checkUnits(row, line, columns, places); err != nil {
 				return nil, rows, err
 			}
 			continue

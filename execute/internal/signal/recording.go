@@ -28,6 +28,9 @@ type Recording struct {
 	// names it, which is known once a Series has been read.
 	unit       float64
 	UnitStated bool
+	// unitsAbove is a row of units in the title, if there is one, and unitsLine is its line in the file.
+	unitsAbove []string
+	unitsLine  int
 }
 
 // A Series is one column of a recording, without its empty cells.
@@ -63,7 +66,9 @@ func Open(tree source.Tree, path string) (*Recording, error) {
 	r := &Recording{path: path, body: text, unit: 1}
 	for line := range strings.Lines(text) {
 		if r.takeHeader(line) {
-			r.findUnit(text[:len(text)-len(r.body)])
+			title := text[:len(text)-len(r.body)]
+			r.findUnit(title)
+			r.findUnitsAbove(title)
 			return r, nil
 		}
 		r.body = r.body[len(line):]

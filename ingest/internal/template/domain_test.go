@@ -291,7 +291,9 @@ func TestMistakesInTheDomain(t *testing.T) {
 
 		"While IAS is greater than ‸ALT" + on:                       "ALT is in ft (length), and IAS is in kt (speed)",
 		"While IAS exceeds ‸250 ft" + on:                            "250 ft is in ft (length)",
-		"While IAS exceeds 250 ‸knts" + on:                          `"knts" is not a physical unit; did you mean kt?`,
+		"While IAS exceeds 250 ‸knts" + on:                          `"knts" is not a physical unit; write one such as fpm, kph`,
+		"While IAS exceeds 250 ‸KM/H" + on:                          "did you mean km/h?",
+		"While IAS exceeds 250 ‸Knots" + on:                         "did you mean knots?",
 		"While COUNT exceeds ‸5 m" + on:                             "5 m has a unit, and COUNT has none",
 		"While IAS exceeds ‸COUNT" + on:                             "COUNT has no unit, and IAS is in kt",
 		"While IAS exceeds ‸MOST" + on:                              "MOST has no unit, and IAS is in kt",

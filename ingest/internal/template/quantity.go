@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dossier/dossier/internal/measure"
-	"github.com/dossier/dossier/model/diag"
 	"github.com/dossier/dossier/model/expr"
 )
 
@@ -86,12 +85,12 @@ func (r *reading) computesWithName(w words) bool {
 	return false
 }
 
-// unknownUnit suggests the nearest symbol. It prefers those of the dimension of a unit, if that is not nil.
+// unknownUnit lists the symbols of the dimension of a unit, if that is not nil.
 func (r *reading) unknownUnit(w words, like *expr.Unit) error {
 	symbols := map[string]bool{}
 	for _, symbol := range expr.UnitSymbols() {
 		unit, _ := expr.ParseUnit(symbol)
-		if like == nil || unit.Measures(like) {
+		if like != nil && unit.Measures(like) {
 			symbols[symbol] = true
 		}
 	}
@@ -100,7 +99,19 @@ func (r *reading) unknownUnit(w words, like *expr.Unit) error {
 		symbols[like.String()] = true
 		remedy = "write one such as " + strings.Join(slices.Sorted(maps.Keys(symbols)), ", ")
 	}
-	return r.errorf(w, diag.Suggest(w.String(), maps.Keys(symbols), remedy), "%q is not a physical unit", w)
+	if meant := expr.UnitMeant(w.String()); meant != "" {
+		remedy = "did you mean " + meant + "? If not, " + remedy
+	}
+	return r.errorf(w, remedy, "%q is not a physical unit", w)
+}
+
+// warnIfQuantity reports a value that starts with a number and stays a phrase, though its target has a unit.
+func (r *reading) warnIfQuantity(w words, t *expr.Type) {
+	_, value, _ := cutNumber(w.skip("."))
+	if t.Unit != nil && value.Known() {
+		const remedy = `write a number and a unit alone, as in "1500 ft/min"; or, if it is meant as words, start with a word`
+		r.warnOfPhrase(w, "it is no number with a physical unit", remedy)
+	}
 }
 
 // measuredIn takes ", measured in U" off the definition of a type, and gives the type that unit.

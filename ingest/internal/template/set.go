@@ -34,6 +34,7 @@ func (r *reading) set(action spec.Action, target, value words) ([]*spec.Action, 
 	err = r.setValue(&action, target, ref.typ, value)
 	if err != nil && r.mismatch == nil && isPhrase(value) && !r.isSlip(value) {
 		r.warnIfComputed(value, err)
+		r.warnIfQuantity(value, ref.typ)
 		r.warnIfMisspelt(value, false)
 		return []*spec.Action{{Text: action.Text, Within: action.Within, For: action.For, Position: action.Position}}, nil
 	}
