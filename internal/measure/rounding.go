@@ -2,11 +2,7 @@ package measure
 
 // @relation(TOR-DOMAIN-5, scope=file)
 
-import (
-	"math"
-
-	"github.com/dossier/dossier/model/expr"
-)
+import "github.com/dossier/dossier/model/expr"
 
 // IsFloatOf reports whether a float of some bits holds a number with no rounding.
 func IsFloatOf(number expr.Value, bits int) bool {
@@ -17,15 +13,10 @@ func IsFloatOf(number expr.Value, bits int) bool {
 	return exact
 }
 
-// roundings is more than the steps at which a conversion in floats is rounded: the number, the
-// factor, the product, the offset and the sum.
-const roundings = 8
-
 // Margin bounds how far right software may be from a number that it converts to the unit of a
 // type. That is 0 for a type that is no float.
 func Margin(t *expr.Type, number expr.Value) expr.Value {
-	size := math.Abs(number.Float64()) + math.Abs(t.Unit.AbsoluteZero().Float64())
-	return expr.Float(roundings * size * map[int]float64{32: 0x1p-24, 64: 0x1p-53}[t.Bits])
+	return expr.Float(t.ConversionError(number.Float64()))
 }
 
 // A Limit is a converted number with which a float is compared, and which is no float itself.

@@ -185,6 +185,7 @@ func scaled(q quantity, l line, place *expr.Type) (*expr.Node, error) {
 		tree = l.applied(x)
 	}
 	tree.Range = x.Range
+	tree.Converts = len(tree.Args) > 0 && !q.cuts
 	return tree, nil
 }
 

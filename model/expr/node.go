@@ -117,6 +117,9 @@ type Node struct {
 	Symbol Symbol
 	// Type is set by Check, unless the front end knows it already.
 	Type *Type
+	// Converts marks the last step of a conversion between physical units. No requirement spells out those
+	// steps, so software may take others, and round them in its own way.
+	Converts bool
 	Range
 }
 

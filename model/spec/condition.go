@@ -170,9 +170,32 @@ func (c *Condition) Doubtful(values Lookup) bool {
 	if !c.Formula.Contains(func(n *expr.Node) bool { return n.Type.Bits > 0 }) {
 		return false
 	}
+	if c.Formula.ConvertsFloats() && Sways(c.Formula, values, 1) {
+		return true
+	}
 	exact := c.Holds(values)
 	narrow := c.Formula.Contains(func(n *expr.Node) bool { return n.Type.Bits == 32 })
 	return c.holdsIn(expr.Double, values) != exact || narrow && c.holdsIn(expr.Single, values) != exact
+}
+
+// Sways reports whether a formula has another truth once one of its floats is off by some times the error of a
+// conversion between physical units.
+func Sways(formula *expr.Node, values Lookup, times float64) bool {
+	truth, _ := formula.Evaluate(values.Symbols, expr.Exact)
+	for _, v := range VariablesOf(formula) {
+		value := values(v)
+		if v.Type.Bits == 0 || !value.IsNumber() {
+			continue
+		}
+		off := expr.Float(times * v.Type.ConversionError(value.Float64()))
+		for _, moved := range []expr.Value{value.Sub(off), value.Add(off)} {
+			other, _ := formula.Evaluate(values.With(v, moved).Symbols, expr.Exact)
+			if other != truth {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // relate applies a relation with one operand, first, or a range from first to last.

@@ -188,7 +188,8 @@ func byReference(n *expr.Node, x, y float64) float64 {
 
 // compare takes two sides for equal if they differ by no more than their rounding. A
 // result with a resolution equals whatever lies within half of that. So near to a converted
-// limit that software may round it either way, the comparison has no value.
+// limit that software may round it either way, the comparison has no value. Nor has one of
+// inputs that are as near to each other once they are converted.
 func (r *reader) compare(n *expr.Node, x, y column) column {
 	allowed := 0.0
 	for _, side := range n.Args {
@@ -198,6 +199,11 @@ func (r *reader) compare(n *expr.Node, x, y column) column {
 		}
 	}
 	limit, converted := measure.LimitOf(n)
+	var floats []*expr.Type
+	if !converted {
+		floats = convertedFloats(n)
+	}
+	isOfInputs := len(floats) > 0 && !r.readsAnswer(n)
 	result := make([]float64, r.samples)
 	for k := range result {
 		a, b := x.values[k], y.values[k]
@@ -205,12 +211,48 @@ func (r *reader) compare(n *expr.Node, x, y column) column {
 			result[k] = signal.Unknown
 			continue
 		}
-		if math.Abs(a-b) <= allowed+x.roundingAt(k)+y.roundingAt(k) {
+		rounding := allowed + x.roundingAt(k) + y.roundingAt(k) + conversionError(floats, b)
+		isNear := math.Abs(a-b) <= rounding
+		if isNear && isOfInputs && rounding > 0 {
+			result[k] = signal.Unknown
+			continue
+		}
+		if isNear {
 			a = b
 		}
 		result[k] = signal.Decided(signal.Relates(a, n.Op, b), a, b)
 	}
 	return column{values: result}
+}
+
+// convertedFloats lists the types of the floats in a comparison that converts between physical units.
+func convertedFloats(n *expr.Node) (types []*expr.Type) {
+	if !n.ConvertsFloats() {
+		return nil
+	}
+	for _, v := range spec.VariablesOf(n) {
+		if v.Type.Bits > 0 {
+			types = append(types, v.Type)
+		}
+	}
+	return types
+}
+
+func conversionError(floats []*expr.Type, number float64) (greatest float64) {
+	if !signal.Finite(number) {
+		return 0
+	}
+	for _, t := range floats {
+		greatest = max(greatest, t.ConversionError(number))
+	}
+	return greatest
+}
+
+func (r *reader) readsAnswer(n *expr.Node) bool {
+	return slices.ContainsFunc(spec.VariablesOf(n), func(v *spec.Variable) bool {
+		i, tied := r.Variables[v]
+		return tied && slices.Contains(r.Answers, i)
+	})
 }
 
 // calculate works out an operation on reals, and how far its result moves if each argument
