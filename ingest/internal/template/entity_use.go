@@ -110,6 +110,9 @@ func (r *reading) checkPhrase(w words) error {
 	if err := r.checkAttributes(w); err != nil {
 		return err
 	}
+	if before, _, denies := w.cut("isn’t"); denies && r.spec.Entity(before.String()) != nil {
+		r.warnOfPhrase(w, "its apostrophe is a typographic one", `write "is not"`)
+	}
 	return r.checkSpelling(subject, predicate.skip("not"))
 }
 
@@ -177,13 +180,32 @@ func (r *reading) checkSpelling(subject, predicate words) error {
 	switch {
 	case e != nil && stateNamed(e, predicate) == nil && isSlipOf(state.String(), statesOf(e)):
 		return r.undeclaredState(e, state)
-	case e != nil || near == nil || len(near.States) == 0:
+	case e == nil && near == nil:
+		r.warnIfStateMeant(subject, predicate)
+	case e != nil || len(near.States) == 0:
 	case stateNamed(near, predicate) != nil || isSlipOf(state.String(), statesOf(near)):
 		return r.undeclaredEntity(subject, near)
 	default:
 		r.warnOfPhrase(subject, "it is no declared entity", "did you mean "+near.Name+"? If not, "+declareEntity)
 	}
 	return nil
+}
+
+// warnIfStateMeant reports a declared state that is said of another name for its entity: "the state of the door",
+// "the door's state", or "the gear" for the landing gear.
+func (r *reading) warnIfStateMeant(subject, predicate words) {
+	name := subject.skip("the").skip("state of", "status of").skip("the")
+	if last := len(name) - 1; last > 0 && name[last].is("state", "status") {
+		name = name[:last]
+	}
+	key := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name.String()), "'s"), "’s")
+	for _, e := range r.spec.Entities {
+		isMeant := strings.HasSuffix(" "+strings.ToLower(e.Name), " "+key)
+		if isMeant && stateNamed(e, predicate) != nil {
+			r.warnOfPhrase(subject, "it is no declared entity", `write "the `+e.Name+`" if that is meant, or `+declareEntity)
+			return
+		}
+	}
 }
 
 // checkAttributes finds "P of ENTITY" in some words, with either name misspelt.
