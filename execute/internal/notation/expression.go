@@ -176,6 +176,10 @@ func (p *parser) physicalUnit() *expr.Unit {
 			return unit
 		}
 	}
+	meant := expr.UnitMeant(first.text)
+	if unit == nil && meant != "" {
+		p.fail(first.at, first.String()+" is not a physical unit", "did you mean "+meant+"? If not, leave it out")
+	}
 	return nil
 }
 

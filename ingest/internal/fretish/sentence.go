@@ -22,6 +22,9 @@ func (p *parser) sentence() (pattern *spec.Pattern, demand string) {
 	if !isName(p.peek()) {
 		p.expected("the name of a component", order)
 	}
+	if !inverted && !p.ahead(1).is("shall") {
+		p.refuseMisspeltUnit()
+	}
 	pattern.Component = p.take().text
 	if !inverted {
 		p.expect("shall", "give the component a name of one word, and join formulas with & or |")
@@ -188,4 +191,16 @@ func (p *parser) duration() spec.Span {
 		return spec.Span{Cycles: int(count)}
 	}
 	return spec.Span{Time: time.Duration(math.Round(count * float64(unit)))}
+}
+
+// refuseMisspeltUnit keeps the last word of "SPEED > 250 KT" from being taken for the component.
+func (p *parser) refuseMisspeltUnit() {
+	if p.next == 0 || p.tokens[p.next-1].kind != number {
+		return
+	}
+	written := p.peek().text
+	meant := expr.UnitMeant(written)
+	if meant != "" && meant != written {
+		p.fail(fmt.Sprintf("%q is not a physical unit", written), "did you mean "+meant+"? If not, "+order)
+	}
 }
