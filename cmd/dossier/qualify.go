@@ -139,6 +139,7 @@ type qualifyDocument struct {
 }
 
 func (f *qualifyFlags) report(t *terminal, b *pipeline.Built) error {
+	printWarnings(t, b.Analysis)
 	outcome := b.KitOutcome()
 	complete := outcome.Complete() && len(casesWith(record.Passed, b.Kit)) == len(b.Kit.Cases)
 	var err error

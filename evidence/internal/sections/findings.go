@@ -1,5 +1,7 @@
 package sections
 
+// @relation(TOR-SHOWN-3, scope=file)
+
 import (
 	"slices"
 	"strings"

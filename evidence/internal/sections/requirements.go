@@ -1,5 +1,7 @@
 package sections
 
+// @relation(TOR-SHOWN-2, scope=file)
+
 import (
 	"fmt"
 	"slices"

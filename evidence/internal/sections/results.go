@@ -1,5 +1,7 @@
 package sections
 
+// @relation(TOR-SHOWN-4, scope=file)
+
 import (
 	"fmt"
 	"maps"

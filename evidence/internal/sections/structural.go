@@ -1,5 +1,7 @@
 package sections
 
+// @relation(TOR-SHOWN-5, scope=file)
+
 import (
 	"cmp"
 	"fmt"

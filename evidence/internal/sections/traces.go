@@ -1,5 +1,7 @@
 package sections
 
+// @relation(TOR-SHOWN-6, scope=file)
+
 import (
 	"cmp"
 	"fmt"
