@@ -118,9 +118,7 @@ func (sc *scout) edges(b *spec.Behaviour, c *spec.Condition, near spec.Assignmen
 		found = append(found, meetings(search, context, n.Args[0], n.Args[1])...)
 	})
 	found = append(found, straddles(c, context, found)...)
-	if c.Formula.ConvertsFloats() {
-		found = append(found, crossings(c, context, found)...)
-	}
+	found = append(found, slopeEnds(c, context, found)...)
 	sc.space.edges[c] = found
 	sc.note(found...)
 	if len(c.Variables()) == 1 {

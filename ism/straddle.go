@@ -12,11 +12,20 @@ import (
 // straddles narrows each change of a condition between neighbours in a list of points to
 // values of one variable that lie next to each other. The solver's grid does not reach
 // the neighbours of a float, and a hard search may stop short of those of an integer.
-func straddles(c *spec.Condition, context exact.Goal, points []spec.Assignment) (found []spec.Assignment) {
+func straddles(c *spec.Condition, context exact.Goal, points []spec.Assignment) []spec.Assignment {
+	return straddlesWhere(c, func(values spec.Lookup) bool { return isUsable(c, context, values) }, points)
+}
+
+// isUsable reports whether some values are in the context of a condition, and rounding decides neither.
+func isUsable(c *spec.Condition, context exact.Goal, values spec.Lookup) bool {
+	return context.Holds(values) && !context.Doubtful(values) && !c.Doubtful(values)
+}
+
+// straddlesWhere is straddles among the values that pass a test.
+func straddlesWhere(c *spec.Condition, usable func(spec.Lookup) bool, points []spec.Assignment) []spec.Assignment {
+	var found []spec.Assignment
 	side := func(point spec.Assignment, holds bool) bool {
-		values := point.Lookup
-		doubtful := context.Doubtful(values) || c.Doubtful(values)
-		return context.Holds(values) && c.Holds(values) == holds && !doubtful
+		return c.Holds(point.Lookup) == holds && usable(point.Lookup)
 	}
 	for i := 1; i < len(points); i++ {
 		from, to := points[i-1], points[i]

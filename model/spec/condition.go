@@ -175,7 +175,10 @@ func (c *Condition) Doubtful(values Lookup) bool {
 	}
 	exact := c.Holds(values)
 	narrow := c.Formula.Contains(func(n *expr.Node) bool { return n.Type.Bits == 32 })
-	return c.holdsIn(expr.Double, values) != exact || narrow && c.holdsIn(expr.Single, values) != exact
+	if c.holdsIn(expr.Double, values) != exact || narrow && c.holdsIn(expr.Single, values) != exact {
+		return true
+	}
+	return c.Formula.Contains(func(n *expr.Node) bool { return dependsOnOrder(n, values, narrow) })
 }
 
 // Sways reports whether a formula has another truth once one of its floats is off by some times the error of a

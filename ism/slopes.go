@@ -1,0 +1,128 @@
+package ism
+
+// @relation(TOR-DESIGN-15, scope=file)
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/dossier/dossier/ism/internal/exact"
+	"github.com/dossier/dossier/model/expr"
+	"github.com/dossier/dossier/model/spec"
+)
+
+// A slope is the boundary of a condition that scales one number against another, such as A > 0.9 * B. The solver
+// meets it near zero, where a factor that is slightly wrong does not show. At the ends of its course it does.
+type slope struct {
+	condition *spec.Condition
+	context   exact.Goal
+	numbers   []*spec.Variable
+}
+
+// slopeEnds finds the points on both sides of such a boundary, where each number is least and where it is greatest.
+// It starts from points that lie on or next to the boundary.
+func slopeEnds(c *spec.Condition, context exact.Goal, near []spec.Assignment) (found []spec.Assignment) {
+	s := slope{condition: c, context: context, numbers: slices.DeleteFunc(c.Variables(), isNoFreeNumber)}
+	scales := func(n *expr.Node) bool {
+		return n.Converts || n.Op == expr.Multiply || n.Op == expr.Divide || n.Op == expr.Quotient
+	}
+	if len(near) == 0 || len(s.numbers) == 0 || !c.Formula.Contains(scales) {
+		return nil
+	}
+	if len(s.numbers) == 1 && !c.Formula.ConvertsFloats() {
+		return nil
+	}
+	var pairs [][]spec.Assignment
+	for _, start := range s.starts(near[0]) {
+		pairs = append(pairs, s.crossings(start)...)
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	for _, v := range s.numbers {
+		byValue := func(a, b []spec.Assignment) int { return a[0][v].Compare(b[0][v]) }
+		for _, point := range slices.Concat(slices.MinFunc(pairs, byValue), slices.MaxFunc(pairs, byValue)) {
+			if !slices.ContainsFunc(found, func(other spec.Assignment) bool { return maps.Equal(other, point) }) {
+				found = append(found, point)
+			}
+		}
+	}
+	return found
+}
+
+func isNoFreeNumber(v *spec.Variable) bool {
+	return listedValues(v) != nil || !v.Type.Numeric() || !v.Type.Min.IsNumber() || !v.Type.Max.IsNumber()
+}
+
+// Right software may overflow at the ends of a float with no range, and a wrong factor shows at any size. So such a
+// float starts at farFloat, and another goes up to fartherFloat to meet it.
+const farFloat, fartherFloat = 1e3, 1e15
+
+// starts gives a point with each number in turn at its ends, if there is another to meet it.
+func (s slope) starts(point spec.Assignment) []spec.Assignment {
+	if len(s.numbers) == 1 {
+		return []spec.Assignment{point}
+	}
+	var starts []spec.Assignment
+	for _, v := range s.numbers {
+		starts = append(starts, s.ends(point, v, farFloat)...)
+	}
+	return starts
+}
+
+// crossings gives the pairs of points between which the condition turns, as one number moves away from a start.
+func (s slope) crossings(start spec.Assignment) (pairs [][]spec.Assignment) {
+	for _, v := range s.numbers {
+		ends := s.ends(start, v, fartherFloat)
+		// A start that rounding blurs is on neither side, but the ends are.
+		ways := [][]spec.Assignment{ends}
+		if len(ends) > 0 && s.isClear(start.Lookup) {
+			ways = [][]spec.Assignment{{start, ends[0]}, {start, ends[1]}}
+		}
+		for _, way := range ways {
+			pair := straddlesWhere(s.condition, s.isClear, way)
+			if len(pair) > 0 {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs
+}
+
+// ends moves one number of a point down and up, as far as its type and the other conditions allow.
+func (s slope) ends(point spec.Assignment, v *spec.Variable, far float64) (ends []spec.Assignment) {
+	if !point[v].IsNumber() {
+		return nil
+	}
+	limits := []expr.Value{v.Type.Min, v.Type.Max}
+	if v.Type.Unbounded() {
+		limits = []expr.Value{v.Type.Nearest(expr.Float(-far)), v.Type.Nearest(expr.Float(far))}
+	}
+	decides := func(point spec.Assignment) bool { return s.context.Holds(point.Lookup) }
+	for _, limit := range limits {
+		end := with(point, v, limit)
+		if !decides(end) {
+			end = lastBefore(point, v, limit, decides)
+		}
+		ends = append(ends, end)
+	}
+	return ends
+}
+
+// isClear reports whether right software has only one answer. It may keep a real of any resolution in a float.
+func (s slope) isClear(values spec.Lookup) bool {
+	blurred := func(n *expr.Node) bool {
+		if !n.Op.Compares() || !n.Args[0].Type.Numeric() {
+			return false
+		}
+		difference := expr.Apply(expr.Subtract, n.Args...)
+		gap, _ := difference.Evaluate(values.Symbols, expr.Exact)
+		rounding := difference.RoundingError(values.Symbols, 32)
+		return rounding > 0 && math.Abs(gap.Float64()) <= rounding
+	}
+	if !slices.ContainsFunc(s.numbers, isFreeFloat) && s.condition.Formula.Contains(blurred) {
+		return false
+	}
+	return isUsable(s.condition, s.context, values)
+}

@@ -1,0 +1,50 @@
+package spec
+
+import (
+	"math"
+
+	"github.com/dossier/dossier/model/expr"
+)
+
+// dependsOnOrder reports whether a comparison of floats that is right as written may come out otherwise once it is
+// rearranged, as A + B > C is into A > C - B, or A > 3 * C into A / 3 > C.
+func dependsOnOrder(n *expr.Node, values Lookup, narrow bool) bool {
+	if !n.Op.Compares() || !n.Args[0].Type.Numeric() {
+		return false
+	}
+	arithmetic, bits := expr.Double, 64
+	if narrow {
+		arithmetic, bits = expr.Single, 32
+	}
+	left, right := workOut(n.Args[0], values, arithmetic), workOut(n.Args[1], values, arithmetic)
+	if !left.exact.IsNumber() || !right.exact.IsNumber() {
+		return false
+	}
+	if left.overflows() && right.overflows() {
+		return true
+	}
+	gap := left.exact.Sub(right.exact)
+	scales := func(part *expr.Node) bool { return part.Op == expr.Multiply || part.Op == expr.Divide }
+	// Where no side is rounded, a sum stays exact in another order, and so does an equality.
+	if !left.isRounded() && !right.isRounded() && (gap.IsZero() || !n.Contains(scales)) {
+		return false
+	}
+	rounding := expr.Apply(expr.Subtract, n.Args...).RoundingError(values.Symbols, bits)
+	return math.Abs(gap.Float64()) <= rounding && !math.IsInf(rounding, 0)
+}
+
+// A side is one of a comparison, as it is meant and as floats give it.
+type side struct{ exact, worked expr.Value }
+
+func workOut(n *expr.Node, values Lookup, arithmetic expr.Arithmetic) side {
+	exact, _ := n.Evaluate(values.Symbols, expr.Exact)
+	if len(n.Args) == 0 {
+		return side{exact, exact}
+	}
+	worked, _ := n.Evaluate(values.Symbols, arithmetic)
+	return side{exact, worked}
+}
+
+func (s side) overflows() bool { return !s.worked.IsNumber() }
+
+func (s side) isRounded() bool { return s.overflows() || s.worked.Compare(s.exact) != 0 }
