@@ -2,6 +2,7 @@ package spec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dossier/dossier/model/expr"
 )
@@ -9,7 +10,7 @@ import (
 // dependsOnOrder reports whether a comparison of floats that is right as written may come out otherwise once it is
 // rearranged, as A + B > C is into A > C - B, or A > 3 * C into A / 3 > C.
 func dependsOnOrder(n *expr.Node, values Lookup, narrow bool) bool {
-	if !n.Op.Compares() || !n.Args[0].Type.Numeric() {
+	if !n.Op.Compares() || !n.Args[0].Type.Numeric() || !n.Contains(mayRound) {
 		return false
 	}
 	arithmetic, bits := expr.Double, 64
@@ -24,13 +25,28 @@ func dependsOnOrder(n *expr.Node, values Lookup, narrow bool) bool {
 		return true
 	}
 	gap := left.exact.Sub(right.exact)
-	scales := func(part *expr.Node) bool { return part.Op == expr.Multiply || part.Op == expr.Divide }
 	// Where no side is rounded, a sum stays exact in another order, and so does an equality.
-	if !left.isRounded() && !right.isRounded() && (gap.IsZero() || !n.Contains(scales)) {
+	if !left.isRounded() && !right.isRounded() && (gap.IsZero() || !n.Contains(scalesInexactly)) {
 		return false
 	}
 	rounding := expr.Apply(expr.Subtract, n.Args...).RoundingError(values.Symbols, bits)
 	return math.Abs(gap.Float64()) <= rounding && !math.IsInf(rounding, 0)
+}
+
+func mayRound(n *expr.Node) bool {
+	return n.Op == expr.Add || n.Op == expr.Subtract || scalesInexactly(n)
+}
+
+// scalesInexactly tells a product or a quotient that cannot be undone without rounding.
+func scalesInexactly(n *expr.Node) bool {
+	isPowerOfTwo := func(factor *expr.Node) bool {
+		if factor.Op != expr.Constant {
+			return false
+		}
+		fraction, _ := math.Frexp(factor.Value.Float64())
+		return math.Abs(fraction) == 0.5
+	}
+	return (n.Op == expr.Multiply || n.Op == expr.Divide) && !slices.ContainsFunc(n.Args, isPowerOfTwo)
 }
 
 // A side is one of a comparison, as it is meant and as floats give it.
