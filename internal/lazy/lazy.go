@@ -3,10 +3,14 @@
 package lazy
 
 import (
+	"os"
 	"regexp"
+	"strings"
 	"sync"
-	"testing"
 )
+
+// isTest is false for the thousands of copies that the test binary starts of itself under the program's name.
+var isTest = len(os.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(os.Args[0], ".exe"), ".test")
 
 // A Pattern has the methods of regexp.Regexp that are in use. It is safe for concurrent use.
 type Pattern struct {
@@ -17,7 +21,7 @@ type Pattern struct {
 // so that a faulty expression cannot wait for a user to meet it.
 func Regexp(expression string) *Pattern {
 	p := &Pattern{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
-	if testing.Testing() {
+	if isTest {
 		p.compiled()
 	}
 	return p
