@@ -118,7 +118,7 @@ func (sc *scout) edges(b *spec.Behaviour, c *spec.Condition, near spec.Assignmen
 		found = append(found, meetings(search, context, n.Args[0], n.Args[1])...)
 	})
 	found = append(found, straddles(c, context, found)...)
-	found = append(found, slopeEnds(c, context, found)...)
+	found = append(found, sc.testedSlopeEnds(b, c, found)...)
 	sc.space.edges[c] = found
 	sc.note(found...)
 	if len(c.Variables()) == 1 {
@@ -130,11 +130,33 @@ func (sc *scout) edges(b *spec.Behaviour, c *spec.Condition, near spec.Assignmen
 
 // meetings finds where one number is just less than another, equal to it, and just greater.
 func meetings(search exact.Search, context exact.Goal, x, y *expr.Node) []spec.Assignment {
+	same := exact.And(context, compared(expr.Equal, x, y))
+	equal := search.Find(same)
+	if zeros := zeroFactors(x, y); equal == nil && len(zeros) > 0 {
+		equal = search.Find(exact.And(same, exact.And(zeros...)))
+	}
 	return slices.DeleteFunc([]spec.Assignment{
 		search.Least(exact.And(context, compared(expr.Less, x, y)), expr.Apply(expr.Subtract, y, x)),
-		search.Find(exact.And(context, compared(expr.Equal, x, y))),
+		equal,
 		search.Least(exact.And(context, compared(expr.Greater, x, y)), expr.Apply(expr.Subtract, x, y)),
 	}, func(point spec.Assignment) bool { return point == nil })
+}
+
+// zeroFactors sets each float in a product to 0, where no way of working rounds it.
+func zeroFactors(sides ...*expr.Node) (zeros []exact.Goal) {
+	for _, side := range sides {
+		side.Walk(func(n *expr.Node) {
+			if n.Op != expr.Multiply {
+				return
+			}
+			for _, v := range spec.VariablesOf(n) {
+				if isFreeFloat(v) {
+					zeros = append(zeros, exact.Has(v, expr.Int(0)))
+				}
+			}
+		})
+	}
+	return zeros
 }
 
 // plainEdges serves a plain condition on a variable that varies only with its group.

@@ -20,6 +20,20 @@ type slope struct {
 	numbers   []*spec.Variable
 }
 
+// testedSlopeEnds keeps those ends of a slope that have an expected result. One side may have none, or have one along
+// a part of the course only. The ends of that part are then tried as well.
+func (sc *scout) testedSlopeEnds(b *spec.Behaviour, c *spec.Condition, near []spec.Assignment) []spec.Assignment {
+	tested := sc.decidesTested(b, c)
+	all := slopeEnds(c, exact.And(decides(b, c), sc.canOccur()), near)
+	kept := slices.DeleteFunc(slices.Clone(all), func(point spec.Assignment) bool {
+		return !isUsable(c, tested, point.Lookup)
+	})
+	if len(kept) == len(all) {
+		return kept
+	}
+	return append(kept, slopeEnds(c, tested, near)...)
+}
+
 // slopeEnds finds the points on both sides of such a boundary, where each number is least and where it is greatest.
 // It starts from points that lie on or next to the boundary.
 func slopeEnds(c *spec.Condition, context exact.Goal, near []spec.Assignment) (found []spec.Assignment) {
@@ -37,6 +51,7 @@ func slopeEnds(c *spec.Condition, context exact.Goal, near []spec.Assignment) (f
 	for _, start := range s.starts(near[0]) {
 		pairs = append(pairs, s.crossings(start)...)
 	}
+	pairs = append(pairs, s.follow(near[0])...)
 	if len(pairs) == 0 {
 		return nil
 	}
@@ -71,6 +86,49 @@ func (s slope) starts(point spec.Assignment) []spec.Assignment {
 	return starts
 }
 
+// halvings bounds how often follow comes back from an end.
+const halvings = 4
+
+// follow finds crossings part of the way to each end. At the end itself another condition, such as A + B < 100, may
+// leave the other numbers no room to meet it.
+func (s slope) follow(point spec.Assignment) (pairs [][]spec.Assignment) {
+	for _, v := range s.numbers {
+		for _, end := range s.ends(point, v, farFloat) {
+			if !s.isHemmedIn(end) {
+				continue
+			}
+			for range halvings {
+				end = with(end, v, halfWay(v.Type, point[v], end[v]))
+				pairs = append(pairs, s.crossings(end)...)
+			}
+		}
+	}
+	return pairs
+}
+
+// isHemmedIn reports whether another condition keeps some number of a point from an end of its type.
+func (s slope) isHemmedIn(point spec.Assignment) bool {
+	for _, v := range s.numbers {
+		for _, limit := range limitsOf(v, farFloat) {
+			if !s.context.Holds(with(point, v, limit).Lookup) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// halfWay halves a distance, whereas between halves a count of floats.
+func halfWay(t *expr.Type, a, b expr.Value) expr.Value {
+	if t.Bits > 0 {
+		return t.Nearest(expr.Float(a.Float64()/2 + b.Float64()/2))
+	}
+	if middle := between(t, a, b); middle.Known() {
+		return middle
+	}
+	return a
+}
+
 // crossings gives the pairs of points between which the condition turns, as one number moves away from a start.
 func (s slope) crossings(start spec.Assignment) (pairs [][]spec.Assignment) {
 	for _, v := range s.numbers {
@@ -95,12 +153,8 @@ func (s slope) ends(point spec.Assignment, v *spec.Variable, far float64) (ends 
 	if !point[v].IsNumber() {
 		return nil
 	}
-	limits := []expr.Value{v.Type.Min, v.Type.Max}
-	if v.Type.Unbounded() {
-		limits = []expr.Value{v.Type.Nearest(expr.Float(-far)), v.Type.Nearest(expr.Float(far))}
-	}
 	decides := func(point spec.Assignment) bool { return s.context.Holds(point.Lookup) }
-	for _, limit := range limits {
+	for _, limit := range limitsOf(v, far) {
 		end := with(point, v, limit)
 		if !decides(end) {
 			end = lastBefore(point, v, limit, decides)
@@ -108,6 +162,13 @@ func (s slope) ends(point spec.Assignment, v *spec.Variable, far float64) (ends 
 		ends = append(ends, end)
 	}
 	return ends
+}
+
+func limitsOf(v *spec.Variable, far float64) []expr.Value {
+	if v.Type.Unbounded() {
+		return []expr.Value{v.Type.Nearest(expr.Float(-far)), v.Type.Nearest(expr.Float(far))}
+	}
+	return []expr.Value{v.Type.Min, v.Type.Max}
 }
 
 // isClear reports whether right software has only one answer. It may keep a real of any resolution in a float.

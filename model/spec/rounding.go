@@ -26,11 +26,43 @@ func dependsOnOrder(n *expr.Node, values Lookup, narrow bool) bool {
 	}
 	gap := left.exact.Sub(right.exact)
 	// Where no side is rounded, a sum stays exact in another order, and so does an equality.
-	if !left.isRounded() && !right.isRounded() && (gap.IsZero() || !n.Contains(scalesInexactly)) {
+	fused := func(step *expr.Node) bool { return changesOnceFused(step, values, arithmetic) }
+	rounded := left.isRounded() || right.isRounded() || n.Contains(fused)
+	if !rounded && (gap.IsZero() || !n.Contains(scalesInexactly)) {
 		return false
 	}
 	rounding := expr.Apply(expr.Subtract, n.Args...).RoundingError(values.Symbols, bits)
 	return math.Abs(gap.Float64()) <= rounding && !math.IsInf(rounding, 0)
+}
+
+// changesOnceFused reports whether a sum has another value where a product in it is not rounded by itself. Compilers
+// fuse the two unasked on a processor that can.
+func changesOnceFused(sum *expr.Node, values Lookup, arithmetic expr.Arithmetic) bool {
+	if sum.Op != expr.Add && sum.Op != expr.Subtract || sum.Type.Kind != expr.Real {
+		return false
+	}
+	round := func(f float64) float64 {
+		if arithmetic == expr.Single {
+			return float64(float32(f))
+		}
+		return f
+	}
+	float := func(n *expr.Node) float64 { return round(workOut(n, values, arithmetic).worked.Float64()) }
+	for i, product := range sum.Args {
+		if product.Op != expr.Multiply {
+			continue
+		}
+		x, y, term := float(product.Args[0]), float(product.Args[1]), float(sum.Args[1-i])
+		if sum.Op == expr.Subtract {
+			term = -term
+		}
+		// The conversion keeps Go itself from fusing.
+		apart := round(float64(x*y)) + term
+		if round(math.FMA(x, y, term)) != round(apart) {
+			return true
+		}
+	}
+	return false
 }
 
 func mayRound(n *expr.Node) bool {
