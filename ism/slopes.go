@@ -171,7 +171,7 @@ func limitsOf(v *spec.Variable, far float64) []expr.Value {
 	return []expr.Value{v.Type.Min, v.Type.Max}
 }
 
-// isClear reports whether right software has only one answer. It may keep a real of any resolution in a float.
+// isClear reports whether right software has only one answer.
 func (s slope) isClear(values spec.Lookup) bool {
 	blurred := func(n *expr.Node) bool {
 		if !n.Op.Compares() || !n.Args[0].Type.Numeric() {
@@ -179,11 +179,22 @@ func (s slope) isClear(values spec.Lookup) bool {
 		}
 		difference := expr.Apply(expr.Subtract, n.Args...)
 		gap, _ := difference.Evaluate(values.Symbols, expr.Exact)
-		rounding := difference.RoundingError(values.Symbols, 32)
+		rounding := difference.RoundingError(values.Symbols, s.narrowestFloat())
 		return rounding > 0 && math.Abs(gap.Float64()) <= rounding
 	}
 	if !slices.ContainsFunc(s.numbers, isFreeFloat) && s.condition.Formula.Contains(blurred) {
 		return false
 	}
 	return isUsable(s.condition, s.context, values)
+}
+
+// narrowestFloat gives the bits of the narrowest float in which right software can work the condition out. That is 32
+// for a real of any resolution, and for a factor between units. Whole numbers must not lose their last digits.
+func (s slope) narrowestFloat() int {
+	isReal := func(v *spec.Variable) bool { return v.Type.Kind == expr.Real }
+	converts := func(n *expr.Node) bool { return n.Converts }
+	if slices.ContainsFunc(s.condition.Variables(), isReal) || s.condition.Formula.Contains(converts) {
+		return 32
+	}
+	return 64
 }

@@ -32,6 +32,11 @@ func TestCasesTellAConditionFromOneSlightlyWrong(t *testing.T) {
 			wrong: func(a, b float64) bool { return a > 0.90000001*b },
 		},
 		{
+			name: "whole numbers lose their last digits in a 32-bit float", typeName: "WORD",
+			parts: []string{"A is greater than 0.9 * B", "Set R to 1", "A is not greater than 0.9 * B", "Set R to 2"},
+			wrong: func(a, b float64) bool { return float32(a) > 0.9*float32(b) },
+		},
+		{
 			name: "rounding blurs most equal sides", typeName: "F",
 			parts: []string{
 				"A is greater than 0.3 * B - 7", "Set R to 1",
