@@ -63,7 +63,7 @@ func (n *plan) facts() facts {
 		f.add("the function "+hook, n.ownFunction(hook) != nil)
 	}
 	if n.hiddenState() != "" {
-		f.add("state that no reset can put back")
+		f.add("the hidden state of the unit (such as a static variable)")
 	}
 	return f
 }
