@@ -19,7 +19,8 @@ import (
 // what this release would write, so that a harness of an earlier release still runs.
 const fitFile = "fit.txt"
 
-// facts map the words for something that a harness depends on to its digest.
+// facts map the words for something that a harness depends on to its digest. The words are
+// the keys of the fitFile, so other words would refuse a harness that still fits.
 type facts map[string]string
 
 func (f facts) add(subject string, details ...any) {
@@ -63,7 +64,7 @@ func (n *plan) facts() facts {
 		f.add("the function "+hook, n.ownFunction(hook) != nil)
 	}
 	if n.hiddenState() != "" {
-		f.add("the hidden state of the unit (such as a static variable)")
+		f.add("state that no reset can put back")
 	}
 	return f
 }
