@@ -130,16 +130,25 @@ func (sc *scout) edges(b *spec.Behaviour, c *spec.Condition, near spec.Assignmen
 
 // meetings finds where one number is just less than another, equal to it, and just greater.
 func meetings(search exact.Search, context exact.Goal, x, y *expr.Node) []spec.Assignment {
-	same := exact.And(context, compared(expr.Equal, x, y))
-	equal := search.Find(same)
-	if zeros := zeroFactors(x, y); equal == nil && len(zeros) > 0 {
-		equal = search.Find(exact.And(same, exact.And(zeros...)))
-	}
+	equal := equalSides(search, context, x, y)
 	return slices.DeleteFunc([]spec.Assignment{
 		search.Least(exact.And(context, compared(expr.Less, x, y)), expr.Apply(expr.Subtract, y, x)),
 		equal,
 		search.Least(exact.And(context, compared(expr.Greater, x, y)), expr.Apply(expr.Subtract, x, y)),
 	}, func(point spec.Assignment) bool { return point == nil })
+}
+
+// equalSides finds where two numbers are equal. If rounding blurs what the search meets, it tries products of 0.
+func equalSides(search exact.Search, context exact.Goal, x, y *expr.Node) spec.Assignment {
+	same := exact.And(context, compared(expr.Equal, x, y))
+	if point := search.Find(same); point != nil {
+		return point
+	}
+	zeros := zeroFactors(x, y)
+	if len(zeros) == 0 {
+		return nil
+	}
+	return search.Find(exact.And(same, exact.And(zeros...)))
 }
 
 // zeroFactors sets each float in a product to 0, where no way of working rounds it.

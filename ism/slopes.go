@@ -18,6 +18,7 @@ type slope struct {
 	condition *spec.Condition
 	context   exact.Goal
 	numbers   []*spec.Variable
+	floatBits int
 }
 
 // testedSlopeEnds keeps those ends of a slope that have an expected result. One side may have none, or have one along
@@ -37,16 +38,17 @@ func (sc *scout) testedSlopeEnds(b *spec.Behaviour, c *spec.Condition, near []sp
 // slopeEnds finds the points on both sides of such a boundary, where each number is least and where it is greatest.
 // It starts from points that lie on or next to the boundary.
 func slopeEnds(c *spec.Condition, context exact.Goal, near []spec.Assignment) (found []spec.Assignment) {
-	s := slope{condition: c, context: context, numbers: slices.DeleteFunc(c.Variables(), isNoFreeNumber)}
+	numbers := slices.DeleteFunc(c.Variables(), isNoFreeNumber)
 	scales := func(n *expr.Node) bool {
 		return n.Converts || n.Op == expr.Multiply || n.Op == expr.Divide || n.Op == expr.Quotient
 	}
-	if len(near) == 0 || len(s.numbers) == 0 || !c.Formula.Contains(scales) {
+	if len(near) == 0 || len(numbers) == 0 || !c.Formula.Contains(scales) {
 		return nil
 	}
-	if len(s.numbers) == 1 && !c.Formula.ConvertsFloats() {
+	if len(numbers) == 1 && !c.Formula.ConvertsFloats() {
 		return nil
 	}
+	s := slope{condition: c, context: context, numbers: numbers, floatBits: narrowestFloat(c)}
 	var pairs [][]spec.Assignment
 	for _, start := range s.starts(near[0]) {
 		pairs = append(pairs, s.crossings(start)...)
@@ -179,7 +181,7 @@ func (s slope) isClear(values spec.Lookup) bool {
 		}
 		difference := expr.Apply(expr.Subtract, n.Args...)
 		gap, _ := difference.Evaluate(values.Symbols, expr.Exact)
-		rounding := difference.RoundingError(values.Symbols, s.narrowestFloat())
+		rounding := difference.RoundingError(values.Symbols, s.floatBits)
 		return rounding > 0 && math.Abs(gap.Float64()) <= rounding
 	}
 	if !slices.ContainsFunc(s.numbers, isFreeFloat) && s.condition.Formula.Contains(blurred) {
@@ -188,12 +190,11 @@ func (s slope) isClear(values spec.Lookup) bool {
 	return isUsable(s.condition, s.context, values)
 }
 
-// narrowestFloat gives the bits of the narrowest float in which right software can work the condition out. That is 32
+// narrowestFloat gives the bits of the narrowest float in which right software can work a condition out. That is 32
 // for a real of any resolution, and for a factor between units. Whole numbers must not lose their last digits.
-func (s slope) narrowestFloat() int {
+func narrowestFloat(c *spec.Condition) int {
 	isReal := func(v *spec.Variable) bool { return v.Type.Kind == expr.Real }
-	converts := func(n *expr.Node) bool { return n.Converts }
-	if slices.ContainsFunc(s.condition.Variables(), isReal) || s.condition.Formula.Contains(converts) {
+	if slices.ContainsFunc(c.Variables(), isReal) || c.Formula.HasConversion() {
 		return 32
 	}
 	return 64

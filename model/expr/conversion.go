@@ -19,9 +19,13 @@ func (t *Type) ConversionError(number float64) float64 {
 	return 0
 }
 
+// HasConversion reports whether a checked tree has a conversion between physical units.
+func (n *Node) HasConversion() bool {
+	return n.Contains(func(part *Node) bool { return part.Converts })
+}
+
 // ConvertsFloats reports whether a checked tree has both a conversion between physical units and a float.
 func (n *Node) ConvertsFloats() bool {
-	converts := func(part *Node) bool { return part.Converts }
 	isFloat := func(part *Node) bool { return part.Type.Bits > 0 }
-	return n.Contains(converts) && n.Contains(isFloat)
+	return n.HasConversion() && n.Contains(isFloat)
 }

@@ -95,7 +95,7 @@ func (r *Result) margin(e *Expression, before Lookup) expr.Value {
 	if rounding := expr.Float(e.Tree.RoundingError(before.Symbols, bits)); rounding.Known() {
 		margin = margin.Add(rounding)
 	}
-	if e.Tree.Contains(func(n *expr.Node) bool { return n.Converts }) {
+	if e.Tree.HasConversion() {
 		// Software may convert a temperature by way of absolute zero. For any other unit this is 0.
 		narrowest := expr.Type{Bits: bits, Unit: t.Unit}
 		margin = margin.Add(expr.Float(narrowest.ConversionError(0)))

@@ -25,9 +25,9 @@ func dependsOnOrder(n *expr.Node, values Lookup, narrow bool) bool {
 		return true
 	}
 	gap := left.exact.Sub(right.exact)
-	// Where no side is rounded, a sum stays exact in another order, and so does an equality.
 	fused := func(step *expr.Node) bool { return changesOnceFused(step, values, arithmetic) }
 	rounded := left.isRounded() || right.isRounded() || n.Contains(fused)
+	// Where no side is rounded, a sum stays exact in another order, and so does an equality.
 	if !rounded && (gap.IsZero() || !n.Contains(scalesInexactly)) {
 		return false
 	}
